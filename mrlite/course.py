@@ -1,0 +1,70 @@
+"""Copy the course to a student's folder, and open it in JupyterLab."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+
+from .engine.errors import brief
+from .result import plural
+
+PACKAGE = Path(__file__).resolve().parent
+COURSE = PACKAGE / "course" if (PACKAGE / "course").is_dir() else PACKAGE.parent  # wheel, or clone
+PATTERNS = ["notebooks/*.ipynb", "notebooks/*.md", "notebooks/exercises/*.ipynb", "data/**/*.*"]
+FIRST_LESSON = "notebooks/00-start-here.ipynb"
+RECORD = ".mrlite-course.json"  # each file that was copied, and its SHA-256 at the time
+
+
+def lay_out(folder: Path) -> list[str]:
+    """Copy the course's files, except over one that the student has changed. Return what to say."""
+    try:
+        copied = dict(json.loads((folder / RECORD).read_bytes()))
+    except (FileNotFoundError, ValueError, TypeError):  # then every file that differs is kept
+        copied = {}
+    written, notes = 0, []
+    for source in sorted(file for pattern in PATTERNS for file in COURSE.glob(pattern)):
+        name, content = source.relative_to(COURSE).as_posix(), source.read_bytes()
+        if "/." in name:
+            continue
+        target, new = folder / name, _digest(content)
+        present = _digest(target.read_bytes()) if target.exists() else None
+        if present not in (None, new, copied.get(name)):
+            newer = " To get the course's newer one, rename yours and run this again."
+            notes.append(f"Kept your {name}.{newer * (copied.get(name) != new)}")
+            continue
+        if present != new:
+            _write(target, content)
+            written += 1
+        copied[name] = new
+    _write(folder / RECORD, json.dumps(copied, indent=1).encode())
+    return [f"The course is in {folder}: {plural(written, 'file')} copied.", *notes]
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _write(path: Path, content: bytes) -> None:
+    """Write a file whole: half of one would later pass for the student's work."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f".{path.name}.new")
+    unfinished.write_bytes(content)
+    unfinished.replace(path)
+
+
+def lab(folder: Path, port: int | None, no_browser: bool, copy_only: bool) -> int:
+    """Lay out the course, and run JupyterLab on it until it is stopped."""
+    folder = folder.expanduser()
+    if folder.exists() and not folder.is_dir():
+        raise brief(FileExistsError(f"Choose another folder: {folder} is a file."))
+    print(*lay_out(folder), sep="\n", flush=True)
+    if copy_only:
+        return 0
+    from jupyterlab.labapp import LabApp
+
+    options = [f"--ServerApp.root_dir={folder.resolve()}", "--ServerApp.ip=127.0.0.1"]
+    options.append(f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}")
+    options += [f"--port={port}"] * (port is not None) + ["--no-browser"] * no_browser
+    options += ["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0)  # in a container
+    LabApp.launch_instance(options)
+    return 0

@@ -1,0 +1,168 @@
+"""Find the input files, and read the lines of a split as Hadoop does."""
+
+import codecs
+import glob
+import gzip
+import io
+import os
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, repeat
+from pathlib import Path
+from typing import IO, Any
+
+from .errors import brief, short
+from .pairs import Pair
+
+MAX_LINE = 10_000_000  # characters
+CHUNK_BYTES = 256_000
+
+
+def find_files(pattern: str) -> list[Path]:
+    """Return the files that a file name, folder or glob stands for, in order of name."""
+    path = os.path.expanduser(pattern)
+    if os.path.isfile(path):
+        return [Path(path)]
+    is_folder = os.path.isdir(path)
+    if os.path.exists(path) and not is_folder:
+        raise brief(ValueError(f"{pattern} is a pipe or device. Save its text in a file first."))
+    matches = [Path(path)] if is_folder else _visible(map(Path, glob.glob(path, recursive=True)))
+    if not matches:
+        what = "No file matches" if re.search(r"[*?]", pattern) else "There is no file or folder"
+        message = f"{what} {short(pattern)}."
+        if not re.fullmatch(r"\S*[./\\]\S+", pattern):
+            message += f" A string is always a path; to use it as text, write [{short(pattern)}]."
+        raise brief(FileNotFoundError(message))
+    if "**" in path and not is_folder:
+        return [match for match in matches if match.is_file()]
+    files = [
+        f for match in matches for f in (_visible(match.iterdir()) if match.is_dir() else [match])
+    ]
+    for file in files:
+        if not file.is_file():
+            message = f"{file} is not a file. To read the folders inside a folder, use a glob: "
+            raise brief(ValueError(f'{message}"{file.parent.as_posix()}/**".'))
+    return files
+
+
+def _visible(paths: Iterable[Path]) -> list[Path]:
+    return sorted((path for path in paths if not path.name.startswith(("_", "."))), key=str)
+
+
+@dataclass(frozen=True)
+class FileSplit:
+    """The bytes of one file from `start` to `end`. By default, all of it."""
+
+    name: str
+    file: Path | bytes
+    size: int
+    encoding: str = "utf-8"
+    header: bool | Callable[[str], bool] = False
+    start: int | None = None  # None in the file's first split
+    end: int | None = None  # None in its last
+    lines = True
+
+    @property
+    def zipped(self) -> bool:
+        return self.name.lower().endswith(".gz")
+
+    @property
+    def splittable(self) -> bool:
+        """Whether a task can start in the middle, and find the next line there."""
+        has_state = self.encoding.startswith(("iso2022", "hz", "utf-7"))
+        return not self.zipped and not has_state and "\n".encode(self.encoding) == b"\n"
+
+    def cut(self, starts: list[int]) -> list["FileSplit"]:
+        """Return the splits of this file that begin at these bytes."""
+        edges = [None, *starts[1:], None]
+        return [replace(self, start=start, end=end) for start, end in zip(edges, edges[1:])]
+
+    def records(self) -> Iterator[Pair]:
+        """Yield (file name, line) for each line that starts after `start`, and by `end`."""
+        return zip(repeat(self.name), chain.from_iterable(self._without_header()))
+
+    def first_number(self) -> int:
+        """Return the line number of the first record, by counting the lines before it."""
+        if self.start is None:
+            return 1 + sum(map(self._is_header, next(filter(None, self._lines()), [])[:1]))
+        return 1 + sum(map(len, replace(self, start=None, end=self.start)._lines()))
+
+    def describe(self, number: int) -> str:
+        return f"line {number} of {self.name}"
+
+    def overhang(self) -> str:
+        """Return the part of the last line that lies past the end of the split."""
+        if self.end is None:
+            return ""
+        with self._open() as file:
+            stop = self._next_line(file, self.end)
+            file.seek(self.end)
+            return file.read(stop - self.end).decode(self.encoding, "ignore").rstrip("\r\n")
+
+    def _open(self) -> IO[bytes] | Any:
+        if isinstance(self.file, bytes):
+            return io.BytesIO(self.file)
+        return gzip.open(self.file) if self.zipped else open(self.file, "rb")
+
+    def _is_header(self, line: str) -> bool:
+        return self.header(line) if callable(self.header) else self.header
+
+    def _without_header(self) -> Iterator[list[str]]:
+        chunks = filter(None, self._lines())
+        if self.start is None and (lines := next(chunks, None)):
+            yield lines[1:] if self._is_header(lines[0]) else lines
+        yield from chunks
+
+    def _next_line(self, file: IO[bytes], position: int) -> int:
+        """Return the offset of the first line that starts after `position`."""
+        file.seek(position)
+        while chunk := file.read(4096):
+            if found := re.search(rb"[\r\n]", chunk):
+                file.seek(offset := file.tell() - len(chunk) + found.start())
+                return offset + (2 if file.read(2) == b"\r\n" else 1)
+            if file.tell() - position > 4 * MAX_LINE:
+                raise self._too_long()
+        return file.tell()
+
+    def _chunks(self) -> Iterator[bytes]:
+        with self._open() as file:
+            begin = 0 if self.start is None else self._next_line(file, self.start)
+            left = 2**62 if self.end is None else self._next_line(file, self.end) - begin
+            file.seek(begin)
+            while chunk := file.read(min(CHUNK_BYTES, left)):
+                left -= len(chunk)
+                yield chunk
+
+    def _lines(self) -> Iterator[list[str]]:
+        """Yield the lines, a list at a time. Only LF, CRLF and CR end a line."""
+        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(self.encoding)(), True)
+        rest, at_top = "", self.start is None
+        try:
+            for chunk in chain(self._chunks(), [b""]):
+                text = decoder.decode(chunk, final=not chunk)
+                if at_top:
+                    text, at_top = text.removeprefix("\ufeff"), False
+                    if "\0" in text[:1024]:
+                        raise UnicodeError
+                *lines, rest = (rest + text).split("\n")
+                if len(lines[0] if lines else rest) > MAX_LINE:
+                    raise self._too_long()
+                yield lines
+        except UnicodeError:
+            message = (
+                f"{self.name} is not {self.encoding} text: save a spreadsheet or other binary file "
+                "as CSV or plain text, or name the encoding, as in `--encoding gbk` or "
+                '`read(path, encoding="utf-16")`.'
+            )
+            raise brief(ValueError(message)) from None
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise brief(ValueError(f"{self.name} is not a whole gzip file ({error}).")) from None
+        except OSError as error:
+            raise brief(type(error)(f"Cannot read {self.name}: {error.strerror}.")) from None
+        if rest:
+            yield [rest]
+
+    def _too_long(self) -> ValueError:
+        return brief(ValueError(f"{self.name} has a line of more than {MAX_LINE:,} characters."))

@@ -1,0 +1,87 @@
+"""What a key may be, how it hashes and how it sorts."""
+
+import numbers
+import struct
+from collections.abc import Iterable
+from itertools import zip_longest
+from typing import Any
+
+from .errors import JobError, Mistake, short
+
+PLAIN_KEYS = frozenset({str, int, bytes, bool, type(None)})
+Kinds = dict[tuple[str, str], Any]  # (place in the key, kind) -> an example
+
+
+def as_key(key: Any) -> Any:
+    """Return `key` in plain Python types, or raise a Mistake if it cannot be a key."""
+    if type(key) in PLAIN_KEYS:
+        return key
+    if isinstance(key, tuple):
+        if PLAIN_KEYS.issuperset(map(type, key)):
+            return key
+        return getattr(key, "_make", tuple)(map(as_key, key))  # a namedtuple keeps its names
+    if type(key).__module__ == "numpy" and getattr(key, "shape", None) == ():
+        key = key.item()
+    if isinstance(key, numbers.Number) and not isinstance(key, complex):
+        if key != key:
+            raise Mistake("NaN cannot be a key: it does not equal itself. Use None for 'missing'.")
+        return key
+    if isinstance(key, str | bytes | bool):
+        return key
+    fixes = {"list": "tuple(key)", "dict": "tuple(sorted(key.items()))"}
+    fixes["set"] = fixes["frozenset"] = "tuple(sorted(key))"
+    kind = type(key).__name__
+    raise Mistake(
+        f"A {kind} cannot be a key: {short(key)}. Keys are strings, bytes, numbers, None "
+        f"and tuples of these. Write `{fixes.get(kind, 'str(key)')}` instead."
+    )
+
+
+def hadoop_hash(key: Any) -> int:
+    """Return Hadoop's hash of `key`, without its sign bit. It is the same on every machine."""
+    if isinstance(key, str):
+        key = key.encode("utf-8", "surrogatepass")
+    if isinstance(key, bytes | tuple):
+        total = 1
+        for part in memoryview(key).cast("b") if isinstance(key, bytes) else map(hadoop_hash, key):
+            total = (31 * total + part) & 0x7FFFFFFF
+        return total
+    if key is None:
+        return 0
+    if abs(key) != float("inf") and key == int(key):  # 1, 1.0 and True are one key
+        return int(key) & 0x7FFFFFFF
+    return struct.unpack("q", struct.pack("d", key))[0] & 0x7FFFFFFF
+
+
+def rank(key: Any) -> tuple[Any, ...]:
+    """Return what `key` sorts by: itself, except that None comes first."""
+    if key is None:
+        return ()
+    return (tuple(map(rank, key)),) if isinstance(key, tuple) else (key,)
+
+
+def kinds_of(keys: Iterable[Any], place: str = "key") -> Kinds:
+    """Return an example of each kind of thing found at each place in these keys."""
+    keys = list(keys)
+    kinds: Kinds = {}
+    for example in dict(zip(map(type, keys), keys)).values():
+        if example is not None:
+            names = {str: "text", bytes: "bytes", tuple: "a tuple", object: "a number"}
+            kinds[place, next(names[t] for t in names if isinstance(example, t))] = example
+    if (place, "a tuple") in kinds:
+        for number, column in enumerate(zip_longest(*[k for k in keys if isinstance(k, tuple)])):
+            kinds |= kinds_of(column, f"{place}[{number}]")
+    return kinds
+
+
+def check_kinds(kinds: Kinds, where: str) -> None:
+    """Raise a JobError if the keys cannot all be sorted together."""
+    first: dict[str, str] = {}
+    for (place, kind), example in kinds.items():
+        found = f"{kind} ({short(example)})"
+        if first.setdefault(place, found) != found:
+            raise JobError(
+                f"The keys {where} cannot be sorted together.",
+                f"`{place}` is sometimes {first[place]} and sometimes {found}. "
+                f"Give all keys the same kind, for example with `str({place})`.",
+            )

@@ -1,0 +1,120 @@
+"""What the user's functions are given, and what they may yield."""
+
+import copy
+import numbers
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from .errors import Mistake, brief, short
+from .keys import as_key
+
+Pair = tuple[Any, Any]
+Function = Callable[..., Any]
+PLAIN_VALUES = frozenset({str, int, float, bytes, bool, type(None)})
+
+
+@dataclass(frozen=True)
+class Count:
+    """Yield one to add to a counter of your own: `yield Count("bad rows")`, `Count("words", 3)`."""
+
+    name: str
+    amount: float = 1
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not isinstance(self.amount, numbers.Real):
+            raise Mistake('A Count takes a name and a number. Write `Count("bad rows", 1)`.')
+
+
+class per_task:
+    """Give a mapper or reducer all of its task's input at once.
+
+    >>> @per_task
+    ... def mapper(records):
+    ...     yield "lines", sum(1 for filename, line in records)
+
+    A reducer is given its groups: `for key, values in groups`.
+    """
+
+    def __init__(self, function: Function) -> None:
+        if not callable(function):
+            raise brief(TypeError("Write `@per_task` on the line above a function."))
+        self.__wrapped__ = function
+
+    def __call__(self, inputs: Iterable[Pair]) -> Any:
+        return self.__wrapped__(inputs)
+
+
+class Values:
+    """The values of one group. As on a cluster, they can be read only once."""
+
+    __slots__ = ("_rest", "_looped")
+
+    def __init__(self, values: list[Any]) -> None:
+        self._rest = iter(values)
+        self._looped = False
+
+    def __iter__(self) -> Iterator[Any]:
+        if self._looped:
+            raise Mistake(
+                "The values can be read only once, and this line reads them a second time. "
+                "Do all the work in one loop, or write `values = list(values)` first, "
+                "with your own name for them."
+            )
+        self._looped = True
+        return self._rest
+
+    def __next__(self) -> Any:
+        return next(self._rest)
+
+    def __repr__(self) -> str:
+        return "<values: loop over them, or see them all with list(values)>"
+
+
+def as_output(returned: Any) -> Iterable[Any]:
+    """Return the pairs from a function that has no `yield`, or raise a Mistake."""
+    if returned is None:
+        raise Mistake("The function yields nothing. Hand over each pair with `yield key, value`.")
+    pairs_inside = isinstance(returned, tuple) and all(type(p) is tuple for p in returned)
+    if (
+        pairs_inside
+        or isinstance(returned, Iterable)
+        and not isinstance(returned, str | tuple | dict)
+    ):
+        return returned
+    raise Mistake(
+        f"The function returns {short(returned)}. Write `yield key, value` in place of `return`."
+    )
+
+
+def as_pair(pair: Any) -> Pair:
+    """Return a copy of a yielded pair that later changes cannot reach, or raise a Mistake."""
+    if not isinstance(pair, tuple | list):
+        raise Mistake(
+            f"The function yields {short(pair)}, which is not a pair. Write `yield key, value`, "
+            "or `yield key, None` if there is no value."
+        )
+    if len(pair) != 2:
+        raise Mistake(
+            f"The function yields {short(pair)}, which is not a pair. A pair has two parts; "
+            "put any others in a tuple: `yield key, (first, second)`."
+        )
+    return as_key(pair[0]), snapshot(pair[1])
+
+
+def snapshot(value: Any) -> Any:
+    """Return `value` if it cannot change, or else a deep copy of it."""
+    kind = type(value)
+    if kind in PLAIN_VALUES:
+        return value
+    if kind in (tuple, list, set, frozenset) and PLAIN_VALUES.issuperset(map(type, value)):
+        return kind(value)
+    if kind is tuple or kind is list:
+        return kind(map(snapshot, value))
+    if isinstance(value, dict) and PLAIN_VALUES.issuperset(map(type, value.values())):
+        return copy.copy(value)
+    if kind is Values or isinstance(value, Iterator) or kind.__name__.startswith("dict_"):
+        raise Mistake(
+            f"A `{kind.__name__}` object cannot travel between tasks. Wrap it in `list(...)`."
+        )
+    return copy.deepcopy(value)

@@ -1,0 +1,202 @@
+"""Turn whatever the user gives a job into splits, one for each map task."""
+
+import codecs
+import os
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import Any
+
+from . import stages
+from .blocks import Block, Store
+from .errors import Mistake, brief, check_number, short
+from .files import FileSplit, find_files
+from .pairs import Pair, snapshot
+
+MAX_MAPS = 100_000
+LARGE_BYTES = 2_000_000  # an input of this size is worth more tasks, and more processes
+SPLIT_BYTES = 4_000_000  # far below Hadoop's 128 MB, so that a laptop's cores all get work
+RECORD_BYTES = 20  # a short record costs about as much work as this much text
+
+
+def default_maps(size: int) -> int:
+    """Return the number of map tasks for an input of `size` bytes."""
+    return 2 if size < LARGE_BYTES else max(8, -(-size // SPLIT_BYTES))
+
+
+def even_edges(size: int, pieces: int) -> list[int]:
+    """Return the edges of `pieces` even pieces of range(size), the larger ones first."""
+    return [-(-size * piece // pieces) for piece in range(pieces + 1)]
+
+
+@dataclass(frozen=True)
+class Files:
+    """A source of lines: whole files, not yet split."""
+
+    files: list[FileSplit]
+    lines = True
+
+    @property
+    def size(self) -> int:
+        return sum(file.size * (4 if file.zipped else 1) for file in self.files)
+
+    @property
+    def paths(self) -> list[Path]:
+        return [file.file for file in self.files if isinstance(file.file, Path)]
+
+    def __repr__(self) -> str:
+        return f"<files {short([file.name for file in self.files])}>"
+
+    def splits(self, maps: int | None = None, split_bytes: int | None = None) -> list[FileSplit]:
+        total = sum(file.size for file in self.files)
+        check_number("The number of splits", total // (split_bytes or total or 1), 0, MAX_MAPS)
+        splits = []
+        for file in self.files:
+            if not file.splittable:
+                starts = [0]
+            elif split_bytes:
+                starts = [start for start, _ in stages.split(file.size, split_bytes)]
+            else:  # each file gets its share of the tasks
+                share = file.size / total if total else 0
+                tasks = (
+                    maps if maps and len(self.files) == 1 else (maps or default_maps(total)) * share
+                )
+                starts = even_edges(file.size, max(1, round(tasks)))[:-1]
+            splits += file.cut(starts)
+        check_number("The number of splits", len(splits), 0, MAX_MAPS)
+        return splits
+
+
+def read(
+    *paths: str | os.PathLike[str],
+    encoding: str = "utf-8",
+    header: bool | Callable[[str], bool] = False,
+) -> Files:
+    """Name several files, folders or globs as one source, or say how they were saved.
+
+    `job.run(read("a.txt", "more/*.txt", encoding="gbk"))`
+
+    `header=True` skips the first line of each file. A function skips it if it returns True.
+    """
+    if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
+        raise brief(TypeError('Give read one or more paths: read("a.txt", "b.txt"), read(*paths).'))
+    try:
+        "".encode(encoding)
+        encoding = codecs.lookup(encoding).name.removesuffix("-sig")
+    except LookupError:
+        raise brief(ValueError(f"There is no encoding called {short(encoding)}.")) from None
+    files = [Path(os.path.abspath(file)) for path in paths for file in find_files(os.fspath(path))]
+    names = names_below_common_folder([file.parts for file in files])
+    return Files(
+        [FileSplit(n, f, f.stat().st_size, encoding, header) for n, f in zip(names, files)]
+    )
+
+
+def names_below_common_folder(paths: list[tuple[str, ...]]) -> list[str]:
+    """Return each path, given in parts, without the folders that they all start with."""
+    common = len(os.path.commonprefix([parts[:-1] for parts in paths]))
+    return ["/".join(parts[common:]) for parts in paths]
+
+
+@dataclass(frozen=True)
+class PairSplit:
+    """The records from number `start` up to `end` of a list, or of an earlier job's output."""
+
+    blocks: list[tuple[int, Block]]  # each with the number of its first record
+    start: int
+    end: int
+    lines: bool
+
+    def records(self) -> Iterator[Pair]:
+        for first, block in self.blocks:
+            yield from block.load()[max(0, self.start - first) : self.end - first]
+
+    def first_number(self) -> int:
+        return self.start + 1
+
+    def describe(self, number: int) -> str:
+        return f"{'line' if self.lines else 'record'} {number} of the input"
+
+    def overhang(self) -> str:
+        return ""
+
+
+class Pairs:
+    """A source of pairs, held in blocks. It has one part, or one for each task that made it."""
+
+    def __init__(
+        self, blocks: list[list[Block]], lines: bool = False, paths: Iterable[Path] = ()
+    ) -> None:
+        self.blocks, self.lines = blocks, lines
+        self.paths = list(paths)  # the files that the pairs were made from
+
+    def __len__(self) -> int:
+        return sum(block.items for part in self.blocks for block in part)
+
+    @property
+    def size(self) -> int:
+        return max(RECORD_BYTES * len(self), sum(b.size for part in self.blocks for b in part))
+
+    def splits(self, maps: int | None = None, split_bytes: int | None = None) -> list[PairSplit]:
+        if split_bytes:
+            raise brief(ValueError("split_bytes= cuts text, and this source is pairs. Use maps=."))
+        if maps or len(self.blocks) < 2 or self.size >= LARGE_BYTES:
+            return self.cut(
+                even_edges(len(self), maps or max(1, min(len(self), default_maps(self.size))))
+            )
+        return self.cut(self.edges)
+
+    @property
+    def edges(self) -> list[int]:
+        """The number of records before each part, and after the last."""
+        return [0, *accumulate(sum(block.items for block in part) for part in self.blocks)]
+
+    def cut(self, edges: list[int]) -> list[PairSplit]:
+        """Return the splits that lie between these edges."""
+        blocks = [block for part in self.blocks for block in part]
+        firsts = [0, *accumulate(block.items for block in blocks)]
+        splits = []
+        for start, end in pairwise(edges):
+            inside = range(bisect_right(firsts, start) - 1, bisect_left(firsts, end))
+            splits.append(
+                PairSplit([(firsts[n], blocks[n]) for n in inside], start, end, self.lines)
+            )
+        return splits
+
+
+Source = Files | Pairs
+Split = FileSplit | PairSplit
+
+
+def as_source(source: Any, as_file: bool = False) -> Source:
+    """Return the user's source as Files or Pairs. `as_file` makes a list of lines a file."""
+    if isinstance(source, Files | Pairs):
+        return source
+    if isinstance(source, str | os.PathLike):
+        return read(source)
+    if hasattr(source, "iterrows"):  # a DataFrame
+        if not source.columns.is_unique:
+            raise brief(ValueError("Two columns of the DataFrame have the same name. Rename one."))
+        source = zip(source.index, source.to_dict("records"))
+    elif isinstance(source, Mapping) or hasattr(source, "iloc"):
+        source = source.items()
+    records = list(source) if isinstance(source, Iterable) else [source]
+    if all(isinstance(record, str) for record in records):
+        if as_file:
+            data = "".join(line + "\n" for line in records).encode()
+            return Files([FileSplit("input", data, len(data))])
+        return Pairs([Store().pack([("input", line) for line in records])], lines=True)
+    for record in records:
+        if not isinstance(record, tuple | list) or len(record) != 2:
+            message = (
+                "A source is a path, a list of lines, a list of (key, value) pairs, a DataFrame or "
+                f"a Result, but this one holds {short(record)}. For several files, write "
+                "`read(*paths)`; for other things, `list(enumerate(things))`."
+            )
+            raise brief(TypeError(message))
+    try:
+        return Pairs([Store().pack([(snapshot(key), snapshot(value)) for key, value in records])])
+    except (Mistake, TypeError) as error:
+        raise brief(TypeError(f"The source cannot be sent to the tasks: {error}")) from None

@@ -1,0 +1,156 @@
+"""The stages of MapReduce, in the order that the data meets them.
+
+    split -> map -> group -> combine -> partition -> shuffle -> merge -> sort -> reduce
+             '------------ in each map task -------'            '- in each reduce task -'
+
+Each is a plain function over plain data. The trace, the fast run and Spark's tasks all call these.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby, starmap
+from types import GeneratorType
+from typing import Any, TypeVar
+
+from .errors import Mistake, short
+from .keys import PLAIN_KEYS, hadoop_hash, rank
+from .log import Log
+from .pairs import PLAIN_VALUES, Count, Function, Pair, Values, as_output, as_pair, per_task
+
+Group = tuple[Any, list[Any]]  # a key and its values
+Groups = dict[Any, list[Any]]
+Partition = TypeVar("Partition")
+
+
+def split(size: int, split_bytes: int) -> list[tuple[int, int]]:
+    """Return the (start, length) of each split of a file of `size` bytes.
+
+    The last split may be a tenth too long, which saves starting a task for a few bytes.
+    """
+    splits, start = [], 0
+    while (size - start) / split_bytes > 1.1:
+        splits.append((start, split_bytes))
+        start += split_bytes
+    return [*splits, (start, size - start)]
+
+
+def call(function: Function, inputs: Iterable[Pair], log: Log) -> Iterator[Pair]:
+    """Call the user's function on each input, and yield the pairs that it yields."""
+    outputs = [function(inputs)] if isinstance(function, per_task) else starmap(function, inputs)
+    for output in outputs:
+        log.output = output
+        for pair in output if type(output) is GeneratorType else as_output(output):
+            if type(pair) is tuple and len(pair) == 2:
+                key, value = pair
+                if type(key) in PLAIN_KEYS and type(value) in PLAIN_VALUES:
+                    yield pair  # the usual case: nothing to check or to copy
+                    continue
+            if type(pair) is Count:
+                log.count(pair)
+            else:
+                yield as_pair(pair)
+
+
+def map_records(
+    mapper: Function, records: Iterable[Pair], log: Log | None = None
+) -> Iterator[Pair]:
+    """Yield the pairs that the mapper makes from the records of one split."""
+    return call(mapper, records, log or Log())
+
+
+def group(pairs: Iterable[Pair]) -> Groups:
+    """Return the values of each key, in the order they came."""
+    groups = defaultdict(list)
+    for key, value in pairs:
+        groups[key].append(value)
+    return dict(groups)
+
+
+def combine(combiner: Function, groups: Iterable[Group], log: Log | None = None) -> Iterator[Pair]:
+    """Yield the pairs that the combiner makes from the groups of one map task.
+
+    Here it runs once. A cluster may run it several times, or not at all.
+    """
+    log = log or Log()
+    for key, values in groups:
+        for pair in call(combiner, [(key, Values(values))], log):
+            if pair[0] != key:
+                raise Mistake(
+                    f"The combiner changes the key {short(key)} to {short(pair[0])}. On a cluster "
+                    "that pair would go to the wrong reducer. Yield the key that the combiner "
+                    "was given, and change keys in the mapper or the reducer."
+                )
+            yield pair
+
+
+def partition(
+    groups: Groups,
+    reducers: int,
+    partitioner: Function | None = None,
+    group_by: Function | None = None,
+) -> dict[int, Groups]:
+    """Return one map task's groups, divided into a partition for each reducer that gets any."""
+    if reducers == 1:  # Hadoop does not ask the partitioner either
+        return {0: groups} if groups else {}
+    partitions: dict[int, Groups] = defaultdict(dict)
+    for key, values in groups.items():
+        if partitioner:
+            reducer = partitioner(key, reducers)
+        else:
+            reducer = hadoop_hash(group_by(key) if group_by else key) % reducers
+        partitions[reducer][key] = values
+    return dict(sorted(partitions.items()))
+
+
+def shuffle(map_outputs: Iterable[dict[int, Partition]], reducers: int) -> list[list[Partition]]:
+    """Return what each reducer fetches: its own partition from every map task.
+
+    On a cluster this is the step that crosses the network.
+    """
+    fetched: list[list[Partition]] = [[] for _ in range(reducers)]
+    for partitions in map_outputs:
+        for reducer, groups in partitions.items():
+            fetched[reducer].append(groups)
+    return fetched
+
+
+def merge(partitions: Iterable[Iterable[Group]]) -> Groups:
+    """Return the groups that one reducer fetched, with the values of equal keys joined.
+
+    Here the values stay in the order of the map tasks. A cluster promises no order.
+    """
+    merged: Groups = {}
+    for groups in partitions:
+        for key, values in groups:
+            if key in merged:
+                merged[key] += values
+            else:
+                merged[key] = values.copy()
+    return merged
+
+
+def sort(groups: Groups, group_by: Function | None = None) -> list[Group]:
+    """Return the groups in order of key. With `group_by`, in order of (group_by(key), key)."""
+    try:
+        keys = sorted(groups, key=(lambda key: (group_by(key), key)) if group_by else None)
+    except TypeError:  # Python cannot compare None
+        keys = sorted(groups, key=lambda key: order(key, group_by))
+    return [(key, groups[key]) for key in keys]
+
+
+def order(key: Any, group_by: Function | None) -> Any:
+    """Return the place of any key in the sort."""
+    return rank((group_by(key), key) if group_by else key)
+
+
+def regroup(groups: Iterable[Group], group_by: Function) -> Iterator[Group]:
+    """Yield one group for each run of sorted keys that have the same `group_by(key)`."""
+    for key, run in groupby(groups, lambda group: group_by(group[0])):
+        yield key, [value for _, values in run for value in values]
+
+
+def reduce_groups(
+    reducer: Function, groups: Iterable[Group], log: Log | None = None
+) -> Iterator[Pair]:
+    """Yield the pairs that the reducer makes from the sorted groups of one reduce task."""
+    return call(reducer, ((key, Values(values)) for key, values in groups), log or Log())

@@ -1,0 +1,51 @@
+"""Word count, inverted index and deduplication."""
+
+from collections.abc import Iterable, Iterator
+
+from ..engine.pairs import Pair
+from ..job import Job
+
+
+def wordcount() -> Job:
+    """Return a job from text to (word, count)."""
+
+    def mapper(_: str, line: str) -> Iterator[Pair]:
+        for word in line.split():
+            yield word, 1
+
+    def reducer(word: str, counts: Iterable[int]) -> Iterator[Pair]:
+        yield word, sum(counts)
+
+    return Job(mapper, reducer, combiner=reducer)
+
+
+def index(files: bool = False) -> Job:
+    """Return a job from `url word word ...`, or from whole files, to (word, its documents)."""
+
+    def mapper(filename: str, line: str) -> Iterator[Pair]:
+        words = line.split()
+        document = filename if files or not words else words.pop(0)
+        for word in words:
+            yield word, document
+
+    def combiner(word: str, documents: Iterable[str]) -> Iterator[Pair]:
+        for document in dict.fromkeys(documents):
+            yield word, document
+
+    def reducer(word: str, documents: Iterable[str]) -> Iterator[Pair]:
+        yield word, " ".join(sorted(set(documents)))
+
+    return Job(mapper, reducer, combiner if files else None)
+
+
+def dedup(exact: bool = False) -> Job:
+    """Return a job that keeps each line once."""
+
+    def mapper(_: str, line: str) -> Iterator[Pair]:
+        if exact or (line := line.rstrip()):
+            yield line, None
+
+    def reducer(line: str, _: Iterable[None]) -> Iterator[Pair]:
+        yield line, None
+
+    return Job(mapper, reducer)

@@ -1,0 +1,79 @@
+"""Each stage of a trace as a DataFrame."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from ..engine.errors import brief
+from ..recorder import Call, TaskTrace
+from ..trace import Trace
+
+
+class Frame(pd.DataFrame):
+    """A DataFrame in which `$x$` stays text. Jupyter would typeset it."""
+
+    @property
+    def _constructor(self) -> type["Frame"]:
+        return Frame
+
+    def _repr_html_(self) -> str | None:
+        with pd.option_context("display.html.use_mathjax", False):
+            return pd.DataFrame._repr_html_(self)  # type: ignore[attr-defined]
+
+
+def frame(rows: list[Any], columns: Sequence[str]) -> pd.DataFrame:
+    """Return the rows as a DataFrame. A None beside whole numbers leaves them whole."""
+    table = Frame(rows, columns=list(columns), dtype=object)
+    for name in columns:
+        if len(set(map(type, table[name]))) == 1:
+            table[name] = table[name].infer_objects()
+        elif set(map(type, table[name])) == {int, float}:
+            table[name] = table[name].astype(float)
+    return table
+
+
+def _inputs(task: TaskTrace) -> list[Any]:
+    return [call.input for call in task.calls if call.input]
+
+
+def _yields(task: TaskTrace, calls: list[Call]) -> list[Any]:
+    return [(task.label, *pair) for call in calls for pair in call.pairs]
+
+
+def stage_frame(trace: Trace, stage: str) -> pd.DataFrame:
+    """Return what leaves one stage: a row for each record, pair or group."""
+    rows: list[Any]
+    if stage == "split":
+        rows = [
+            (t.label, n, *record)
+            for t in trace.maps
+            for n, record in enumerate(_inputs(t), t.first)
+        ]
+        return frame(rows, ["task", "record", "key", "value"])
+    if stage in ("map", "combine", "reduce"):
+        tasks = trace.reduces if stage == "reduce" else trace.maps
+        rows = [
+            row for t in tasks for row in _yields(t, t.combines if stage == "combine" else t.calls)
+        ]
+        return frame(rows, ["task", "key", "value"])
+    if stage in ("partition", "shuffle"):
+        sent = [(t, reducer, groups) for t in trace.maps for reducer, groups in t.sent.items()]
+        if stage == "partition":
+            rows = [
+                (t.label, *group, reducer)
+                for t, reducer, groups in sent
+                for group in groups.items()
+            ]
+            return frame(rows, ["task", "key", "values", "reducer"])
+        sent.sort(key=lambda each: each[1])
+        rows = [
+            (f"reduce {r}", t.label, *group) for t, r, groups in sent for group in groups.items()
+        ]
+        return frame(rows, ["task", "from", "key", "values"])
+    if stage == "sort":
+        return frame(
+            [(t.label, *g) for t in trace.reduces for g in _inputs(t)], ["task", "key", "values"]
+        )
+    message = "The stages are split, map, combine, partition, shuffle, sort and reduce"
+    raise brief(ValueError(f"{message}, not {stage!r}. To name the columns, write columns=[...]."))

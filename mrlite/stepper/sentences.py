@@ -1,0 +1,119 @@
+"""What the stepper says at each step, and what it asks in predict mode. All return HTML."""
+
+from html import escape
+from typing import Any
+
+from ..engine.keys import hadoop_hash
+from ..recorder import Call, TaskTrace
+from ..result import plural
+from ..trace import Trace
+from .text import as_text
+
+
+def bold(text: str) -> str:
+    return f"<b>{escape(text)}</b>"
+
+
+def key_of(key: Any) -> str:
+    return bold(as_text(key, 40))
+
+
+def start(trace: Trace, records: int) -> str:
+    source = "The job before this one gave" if trace.previous else "The input has"
+    splits = plural(len(trace.maps), "split")
+    return f"{source} {plural(records, 'record')}, in {splits}. Each split gets a map task."
+
+
+def split(task: TaskTrace, records: int) -> str:
+    if not records:
+        return f"{bold(task.label)} gets no records: none starts inside its split."
+    first = escape(task.split.describe(task.first))
+    text = f"{bold(task.label)} gets {plural(records, 'record')}, from {first}."
+    if task.overhang:
+        text += (
+            f" Its split stops at byte {task.split.end:,}, before {key_of(task.overhang)}. "
+            "The task reads on to the end of that line, and the next task skips it."
+        )
+    return text
+
+
+def call(task: TaskTrace, role: str, made: Call, subject: str, per_task: bool) -> tuple[str, str]:
+    """Return the sentence and the question for one call. `subject` says what it was given."""
+    if made.input is None:
+        text = f"{bold(task.label)} runs your {role} outside its loop over the input."
+    else:
+        verb = f"hands your {role}" if per_task else f"calls your {role} with"
+        text = f"{bold(task.label)} {verb} {subject}."
+    counts = "".join(f" It adds {c.amount:,} to the counter {bold(c.name)}." for c in made.counts)
+    answer = plural(len(made.pairs), "pair") if made.pairs else "nothing"
+    return f"{text} It yields {answer}.{counts}", f"{text} What does it yield?"
+
+
+def group(key: Any, values: list[Any], senders: int = 0) -> str:
+    origin = f", which came from {plural(senders, 'map task')}" if senders else ""
+    return f"{key_of(key)} and its {plural(len(values), 'value')}{origin}"
+
+
+def crash(task: TaskTrace, attempt: int, pairs: int) -> tuple[str, str]:
+    text = f"Attempt {attempt} of {bold(task.label)} crashes."
+    fate = f"All that it yielded ({plural(pairs, 'pair')}) and counted is thrown away"
+    return f"{text} {fate}, and the task starts again.", f"{text} What becomes of its pairs?"
+
+
+def partition(trace: Trace, task: TaskTrace) -> tuple[str, str]:
+    if not task.sent:
+        return f"{bold(task.label)} has no groups to send.", ""
+    rule = "your partitioner" if "partitioner" in trace.code else "the hash of its key"
+    groups = plural(sum(map(len, task.sent.values())), "group")
+    text = f"{bold(task.label)} has {groups}, one for each key."
+    ask = f"{bold(task.label)} groups its pairs by key. What are the groups?"
+    return f"{text} Each is given a reducer by {rule}.", ask
+
+
+def shuffle(task: TaskTrace, sizes: list[int]) -> tuple[str, str]:
+    ask = f"Which groups does {bold(task.label)} fetch?"
+    if not sizes:
+        return f"{bold(task.label)} fetches nothing: no key was given to it.", ask
+    fetched = f"{plural(sum(sizes), 'pair')} from {plural(len(sizes), 'map task')}"
+    return f"{bold(task.label)} fetches its groups: {fetched}.", ask
+
+
+def sort(trace: Trace, task: TaskTrace, arrived: int, groups: int) -> tuple[str, str]:
+    how = "sorts them by key, and joins those with the same group_by(key)"
+    if "group_by" not in trace.code:
+        how = "merges those with the same key, and sorts them by key"
+    text = f"{bold(task.label)} has {plural(arrived, 'group')}. It {how}"
+    if not arrived:
+        return f"{bold(task.label)} has nothing to sort. Its part will be empty.", ""
+    return f"{text}, which leaves {groups:,}.", f"{text}. What does it get?"
+
+
+def why(trace: Trace, key: Any, seen_as: Any, reducer: int) -> str:
+    """Return why `key`, which the reducer sees as `seen_as`, goes to that reducer."""
+    goes, reducers = f"{key_of(key)} goes to {bold(f'reduce {reducer}')}", len(trace.reduces)
+    if reducers == 1:
+        return f"{goes}, the only reducer."
+    if "partitioner" in trace.code:
+        return f"{goes}, because your partitioner returns {reducer} for it."
+    whose = f"the hash of {key_of(seen_as)}" if "group_by" in trace.code else "its hash"
+    number = hadoop_hash(seen_as)
+    return f"{goes}, because {whose} is {number}, and {number} % {reducers} = {reducer}."
+
+
+def done(trace: Trace) -> str:
+    parts = plural(len(trace.blocks), "part")
+    return f"The job is done: {plural(len(trace), 'pair')}, in {parts}."
+
+
+def failure(trace: Trace) -> str:
+    assert trace.error
+    return f"{bold('✗ ' + trace.error.where)} {escape(trace.error.what)}"
+
+
+def folded(drawn: int, keys: int) -> str:
+    heaviest = f" and {drawn:,} of its {keys:,} keys, the heaviest of each reducer among them" * (
+        keys > 0
+    )
+    return (
+        f"This run is too large to draw whole. Totals are true; it shows a few records{heaviest}."
+    )

@@ -1,0 +1,55 @@
+"""Run notebooks and save their outputs; from a solution, also make the blank exercise.
+
+python tests/tools/refresh.py [NOTEBOOK...]      default: every lesson and solution
+"""
+
+import sys
+import time
+from copy import deepcopy
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+
+NOTEBOOKS = Path(__file__).resolve().parents[2] / "notebooks"
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def execute(path: Path) -> NotebookNode:
+    """Return the notebook, run. Only the picture of a widget stays, since its model is gone."""
+    notebook = nbformat.read(path, 4)
+    resources = {"metadata": {"path": path.parent}}
+    how = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
+    NotebookClient(notebook, resources=resources, kernel_name="python3", **how).execute()
+    notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            for output in cell.outputs:
+                output.get("data", {}).pop(WIDGET, None)
+            cell.outputs = [output for output in cell.outputs if output.get("data") != {}]
+    return notebook
+
+
+def blank(solution: NotebookNode) -> NotebookNode:
+    """Return the notebook as nbgrader hands it out: no solutions, hidden tests or outputs."""
+    from nbgrader.preprocessors import ClearHiddenTests, ClearOutput, ClearSolutions, LockCells
+
+    notebook = deepcopy(solution)
+    for step in (LockCells, ClearSolutions, ClearOutput, ClearHiddenTests):
+        notebook, _ = step().preprocess(notebook, {})
+    return notebook
+
+
+def main(paths: list[Path]) -> None:
+    for path in paths or sorted([*NOTEBOOKS.glob("*.ipynb"), *NOTEBOOKS.glob("solutions/*.ipynb")]):
+        start = time.perf_counter()
+        nbformat.write(notebook := execute(path), path)
+        if path.parent.name == "solutions":
+            nbformat.write(blank(notebook), NOTEBOOKS / "exercises" / path.name)
+        print(f"{path}: {time.perf_counter() - start:.1f} s")
+
+
+if __name__ == "__main__":
+    main([Path(name).resolve() for name in sys.argv[1:]])
