@@ -12,7 +12,15 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from .engine.copies import dumps
-from .engine.errors import JobError, brief, check_arguments, check_number, is_brief, short
+from .engine.errors import (
+    JobError,
+    brief,
+    check_arguments,
+    check_number,
+    check_returns,
+    is_brief,
+    short,
+)
 from .engine.output import output_folder
 from .engine.pairs import Function, per_task
 from .engine.sources import LARGE_BYTES, MAX_MAPS, Source, Split, as_source
@@ -83,6 +91,7 @@ class Job:
                 raise brief(TypeError(f"Only a mapper or reducer can be per_task, not a {role}."))
             if function is not None or role == "mapper":
                 check_arguments(role, function, *names)
+                check_returns(role, getattr(function, "__wrapped__", function))
         if self.reducer is None and (self.combiner or self.partitioner or self.group_by):
             message = "A combiner, partitioner or group_by does nothing in a job without a reducer."
             raise brief(TypeError(message))

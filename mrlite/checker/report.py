@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..answers import Differences
-from ..engine.errors import JobError, display_once, short
+from ..engine.errors import JobError, display_once, in_cell, short
 from ..engine.pairs import Pair
 from ..result import plural
 from ..stepper.text import as_text
@@ -26,7 +26,7 @@ class CheckError(AssertionError):
         """Jupyter calls this when the error ends a cell."""
         if self.trace is not None:
             display_once(self, lambda: self.trace.show(find=None if self.trace.error else self.key))
-        return [f"{type(self).__name__}: {self}"]
+        return in_cell(self)
 
 
 @dataclass

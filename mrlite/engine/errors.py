@@ -1,14 +1,17 @@
 """Errors that a beginner can act on: what went wrong, where, and what to write instead."""
 
+import dis
 import inspect
 import linecache
 import os
 import re
 import reprlib
 import sysconfig
+import textwrap
 import traceback
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Any, TypeVar
 
 E = TypeVar("E", bound=BaseException)
@@ -19,9 +22,15 @@ _short.maxstring = _short.maxother = 100
 short = _short.repr
 
 
+def in_cell(error: BaseException) -> list[str]:
+    """Return the lines that Jupyter shows in place of a traceback. It would break them mid-word."""
+    lines = f"{type(error).__name__}: {error}".split("\n")
+    return [textwrap.fill(line, 100, break_on_hyphens=False) for line in lines]
+
+
 def brief(error: E) -> E:
     """Return `error`, marked so that Jupyter and the command line show its message alone."""
-    error._render_traceback_ = partial(list, [f"{type(error).__name__}: {error}"])  # type: ignore
+    error._render_traceback_ = partial(list, in_cell(error))  # type: ignore
     return error
 
 
@@ -60,7 +69,7 @@ class JobError(Exception):
         """Jupyter calls this when the error ends a cell."""
         if self.trace is not None:
             display_once(self, self.trace.show)
-        return [f"{type(self).__name__}: {self}"]
+        return in_cell(self)
 
 
 def display_once(error: BaseException, stepper: Callable[[], Any]) -> None:
@@ -114,6 +123,21 @@ def check_arguments(role: str, function: Callable[..., Any], *names: str) -> Non
             f"Write `def {role}({', '.join(names)}):`."
         )
         raise brief(TypeError(message)) from None
+
+
+def check_returns(role: str, function: Any) -> None:
+    """Raise a TypeError if a function that yields also returns a pair, which Python would drop."""
+    if not inspect.isgeneratorfunction(function) or not hasattr(function, "__code__"):
+        return
+    for before, step in pairwise(dis.get_instructions(function)):
+        value = {"RETURN_VALUE": before, "RETURN_CONST": step}.get(step.opname)
+        if value and (
+            value.opname == "BUILD_TUPLE" or type(value.argval) is tuple and value.argval
+        ):
+            number = step.positions and step.positions.lineno or 0
+            line = linecache.getline(function.__code__.co_filename, number).strip()
+            message = f"The {role} yields, so the pair in `{line or 'return'}` would be lost."
+            raise brief(TypeError(f"{message} Write `yield key, value`, and then `return` alone."))
 
 
 def check_number(name: str, number: Any, least: int, most: int) -> None:

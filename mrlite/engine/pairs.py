@@ -75,12 +75,8 @@ def as_output(returned: Any) -> Iterable[Any]:
     """Return the pairs from a function that has no `yield`, or raise a Mistake."""
     if returned is None:
         raise Mistake("The function yields nothing. Hand over each pair with `yield key, value`.")
-    pairs_inside = isinstance(returned, tuple) and all(type(p) is tuple for p in returned)
-    if (
-        pairs_inside
-        or isinstance(returned, Iterable)
-        and not isinstance(returned, str | tuple | dict)
-    ):
+    one_thing = isinstance(returned, str | tuple | dict) and len(returned) > 0
+    if isinstance(returned, Iterable) and not one_thing:
         return returned
     raise Mistake(
         f"The function returns {short(returned)}. Write `yield key, value` in place of `return`."

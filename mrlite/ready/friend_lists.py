@@ -64,6 +64,12 @@ def read_friendships(line: str, adjacency: bool, style: Style) -> list[str]:
                 "a single name. Add the separator, start it with #, or skip a first line with "
                 "--header."
             )
+        if adjacency and separator != ":" and bare[1:] == ["\0"] and "," in names[-1]:
+            if ", " in names[-1]:  # a spreadsheet puts quotes around a list, and around a name
+                raise BadRecord(
+                    'the quoted part may be a list or one name. Write `a: b, c` or `a: "b, c"`.'
+                )
+            names[-1:] = filter(None, names[-1].split(","))
     else:
         names = line.split()
     if len(names) > 2 and not adjacency:

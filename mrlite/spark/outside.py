@@ -58,9 +58,10 @@ def session(master: str) -> Iterator[Any]:
     except Exception as error:
         if not type(error).__module__.startswith(("py4j", "pyspark")):
             raise
-        text = re.split(r"\n\s+at ", str(error))[0].strip()  # without Java's stack
-        cause = re.split(r"(?m)^[\w.]*(?:Error|Exception): ", text)[-1]
-        raise JobError("The job failed on Spark.", cause) from None
+        # Spark's message has a task's Python traceback, between Java's stack traces.
+        text = str(error).rpartition("Traceback (most recent call last):")[2]
+        cause = re.split(r"(?m)^[\w.]*(?:Error|Exception): ", text, maxsplit=1)[-1]
+        raise JobError("The job failed on Spark.", re.split(r"\n\s+at ", cause)[0]) from None
     finally:
         if spark:
             spark.stop()

@@ -1,5 +1,6 @@
 """Ways to look at a trace.
 
-`fold` chooses what fits, `scene` draws it with the pieces in `markup` and the words in
-`sentences`, and `stepper.js` moves through it: in a notebook (`widget`) or in a file (`page`).
+`scene` has each job of a chain drawn: `fold` chooses what fits, `drawing` makes the steps and the
+pieces, and `board` and `foot` lay them out. `stepper.js` moves through the scene, in a notebook
+(`widget`, `controls`) or in a file (`page`). `frames`, `plots` and `comparison` are other views.
 """

@@ -72,7 +72,7 @@ def bands(
         )
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100" preserveAspectRatio="none" '
-        f'fill="none" stroke-opacity="0.6">{"".join(paths)}</svg>'
+        f'fill="none" stroke-opacity="0.68">{"".join(paths)}</svg>'
     )
 
 

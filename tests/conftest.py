@@ -1,0 +1,35 @@
+import tempfile
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support import needs, needs_module
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def scratch(tmp_path_factory, monkeypatch):
+    """The folder for temporary files, so that a test can see what is left there."""
+    folder = tmp_path_factory.mktemp("scratch")
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    monkeypatch.setenv("TMPDIR", str(folder))
+    return folder
+
+
+@pytest.fixture
+def workers(monkeypatch):
+    """Make every input count as large, so that it goes to worker processes."""
+    monkeypatch.setattr("mrlite.job.LARGE_BYTES", 0)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    import lab
+
+    needs_module("playwright", "dev")
+    needs(lab.find_chromium(), "Chromium on PATH, or named in CHROMIUM")
+    with lab.chromium() as browser:
+        yield browser

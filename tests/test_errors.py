@@ -1,0 +1,197 @@
+"""Each beginner's mistake gets its place, the user's own line, and what to write instead."""
+
+import subprocess
+import sys
+
+import pytest
+from support import LINES, ROOT, WORDCOUNT, add, cell, identity, posix_only, words
+
+from mrlite import Job, JobError, read
+
+
+def failure(mapper="yield line, 1", reducer="yield key, sum(values)", more="", how="run"):
+    notebook = cell(f"""
+def mapper(_, line):
+    {mapper}
+def reducer(key, values):
+    {reducer}
+job = Job(mapper, reducer, {more})
+""")
+    with pytest.raises(JobError) as caught:
+        getattr(notebook["job"], how)(LINES)
+    assert len(caught.traceback) <= 2  # this function, and one frame of mrlite's
+    assert ".py" not in str(caught.value)
+    return str(caught.value)
+
+
+@pytest.mark.parametrize("how", ["run", "trace"])
+@pytest.mark.parametrize(
+    "line, advice",
+    [
+        ("yield line", "Write `yield key, value`"),
+        ('yield "to"', "yields 'to', which is not a pair"),
+        ("yield line, 1, 2", "yield key, (first, second)"),
+        ("yield line.split(), 1", "Write `tuple(key)`"),
+        ("yield (1, {2}), 1", "Write `tuple(sorted(key))`"),
+        ('yield float("nan"), 1', "NaN cannot be a key"),
+        ('yield ("a", float("nan")), 1', "NaN cannot be a key"),
+        ("yield line, (n for n in line)", "Wrap it in `list(...)`"),
+        ("yield line, {}.keys()", "Wrap it in `list(...)`"),
+        ("yield Count(1)", 'Count("bad rows", 1)'),
+        ('yield Count("bad"), 1', "yield Count("),
+        ("yield line, 1 / 0", "ZeroDivisionError"),
+        ("raise SystemExit", "SystemExit"),
+    ],
+)
+def test_mapper_mistakes(line, advice, how):
+    message = failure(mapper=line, how=how)
+    assert message.startswith("The mapper failed in map 0, on line 1 of the input: 'to be or'")
+    assert f"in mapper, line 3:\n    {line}\n" in message
+    assert advice in message
+
+
+@pytest.mark.parametrize(
+    "line, advice",
+    [
+        ("line, 1", "Hand over each pair with `yield key, value`"),
+        ("return line, 1", "`yield key, value` in place of `return`"),
+        ("return (line, 1), (2, 3)", "`yield key, value` in place of `return`"),
+        ("return {line: 1}", "`yield key, value` in place of `return`"),
+    ],
+)
+def test_a_forgotten_yield(line, advice):
+    message = failure(mapper=line)
+    assert "def mapper(_, line):" in message
+    assert advice in message
+
+
+@pytest.mark.parametrize("pair", ["line, 1", "'a', 1"])
+def test_a_returned_pair_is_not_dropped_in_a_function_that_also_yields(pair):
+    code = "def mapper(_, line):\n    if line:\n        return %s\n    yield line, 2\nJob(mapper)"
+    with pytest.raises(TypeError, match=f"`return {pair}` would be lost. Write `yield key, value`"):
+        cell(code % pair)
+    for harmless in ("", "None", "[]", "()"):
+        cell(code % harmless)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "yield key, len(values)",
+        "yield key, values[0]",
+        "yield key, values.count(1)",
+        "yield key, max(values) - min(values)",
+        "yield key, [sum(values) for _ in values]",
+    ],
+)
+def test_values_are_not_a_list(line):
+    message = failure(reducer=line)
+    assert message.startswith("The reducer failed in reduce 0, on the key ")
+    assert line in message
+    assert "values = list(values)" in message
+
+
+@pytest.mark.parametrize("answer", ["2", "-1", "0.5", "None", "'a'"])
+def test_partitioner_out_of_range(answer):
+    message = failure(more=f"partitioner=lambda key, reducers: {answer}")
+    assert "partitioner failed in map 0, on the key 'to be or'" in message
+    assert "% reducers" in message
+
+
+def test_errors_in_a_combiner_and_in_group_by():
+    assert "combiner failed in map 0, on the key" in failure(more="combiner=lambda k, v: 1 / 0")
+    assert "group_by failed in map 0" in failure(more="group_by=lambda key: key.split()")
+
+
+@pytest.mark.parametrize(
+    "functions, advice",
+    [
+        ([lambda line: []], "def mapper(filename, line):"),
+        ([words, lambda key: []], "def reducer(key, values):"),
+        ([words, add, None, lambda key: 0], "def partitioner(key, reducers):"),
+        ([words("a", "b")], "Pass its name alone"),
+        ([words, None, add], "without a reducer"),
+    ],
+)
+def test_wrong_arguments(functions, advice):
+    with pytest.raises(TypeError) as caught:
+        Job(*functions)
+    assert advice in str(caught.value)
+
+
+@pytest.mark.parametrize("header", [False, True])
+@pytest.mark.parametrize("maps", [1, 2, 9])
+def test_an_error_names_the_file_and_line_whatever_the_split(maps, header, tmp_path):
+    (tmp_path / "n.txt").write_bytes(b"\xef\xbb\xbf1\r\n2\r3\n4\nfive\n6")
+    with pytest.raises(JobError, match="on line 5 of n.txt: 'five'"):
+        Job(lambda _, line: [(int(line), 1)]).run(read(tmp_path / "n.txt", header=header), maps=maps)
+
+
+@pytest.mark.parametrize("text", ["to be or not", "hello", "To be.\nOr not?", "a " * 5000, ""])
+def test_text_where_a_path_is_expected(text):
+    with pytest.raises(FileNotFoundError, match=r"always a path; to use it as text, write \["):
+        WORDCOUNT.run(text)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"maps": 0},
+        {"maps": 10**9},
+        {"maps": "2"},
+        {"reducers": 0},
+        {"reducers": 1001},
+        {"reducers": 2.5},
+        {"split_bytes": 0},
+        {"maps": 2, "split_bytes": 2},
+        {"fail": {"map-9": 1}},
+        {"fail": {"map-0": -1}},
+        {"fail": "map-0"},
+    ],
+)
+def test_bad_options_are_named(options):
+    with pytest.raises(ValueError, match=next(iter(options))):
+        WORDCOUNT.run(LINES, **options)
+
+
+@pytest.mark.parametrize("source", [5, None, [1, 2], [("a", 1, 2)], [ROOT], ["a", ("b", 1)]])
+def test_bad_sources(source):
+    with pytest.raises(TypeError, match="A source is a path"):
+        WORDCOUNT.run(source)
+
+
+def test_a_variable_that_cannot_be_copied():
+    with pytest.raises(JobError, match="cannot be copied"):
+        cell("import threading; lock = threading.Lock(); Job(lambda k, v: [(k, lock.locked())]).run(['a'])")
+
+
+def test_the_line_limit(tmp_path):
+    (tmp_path / "a").write_bytes(b"x" * 10_000_000 + b"\n")
+    assert len(Job(identity).run(tmp_path / "a")) == 1
+    (tmp_path / "a").write_bytes(b"x" * 10_000_001 + b"\n")
+    with pytest.raises(ValueError, match="a has a line of more than 10,000,000 characters"):
+        Job(identity).run(tmp_path / "a")
+
+
+def test_the_trace_limits():
+    many = Job(lambda _, count: ((n % 10, 1) for n in range(count)), add)
+    assert many.trace([(0, 1_000_000)]).counters["map_output_records"] == 1_000_000
+    with pytest.raises(ValueError, match="1,000,000 pairs.*Use `run`"):
+        many.trace([(0, 10**12)])
+    with pytest.raises(ValueError, match="200 map tasks"):
+        WORDCOUNT.trace(LINES, maps=201)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on memory")
+@posix_only
+@pytest.mark.parametrize("pair", ["1, 1", "n, n", "n, str(n) * 100_000"])
+def test_a_mapper_that_yields_for_ever_is_stopped_within_a_gigabyte(pair, scratch):
+    code = f"""
+import itertools, resource
+resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
+from mrlite import Job
+Job(lambda _, line: (({pair}) for n in itertools.count()), lambda k, v: []).run(["go"])
+"""
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=300)
+    assert "Look for a loop that never ends" in run.stderr
+    assert not list(scratch.iterdir())

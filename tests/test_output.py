@@ -1,0 +1,76 @@
+"""Part files, and folders that are never half written or lost."""
+
+import pytest
+from support import LINES, WORDCOUNT, contents, identity, words
+
+from mrlite import Job, JobError
+
+BROKEN = Job(words, lambda word, counts: [(word, 1 / (word != "to"))])
+
+
+def test_fields(tmp_path):
+    pairs = [("a", 1), (("b", (2, None)), (0.5, "")), ("c", None), (None, "é"), (None, None), (b"d", [1]), ("", "")]
+    Job(identity).write(pairs, tmp_path / "out", maps=1)
+    text = "a\t1\nb\t2\t0.5\t\nc\né\nd\t[1]\n\t\n"
+    assert contents(tmp_path / "out") == {"part-m-00000": text, "_SUCCESS": ""}
+
+
+@pytest.mark.parametrize("pair", [("a\nb", 1), ("a", "b\r"), ("a\n", None), ("a", (1, b"\n")), ("\udcff", 1)])
+def test_what_would_corrupt_a_row_is_an_error(pair, tmp_path):
+    with pytest.raises(JobError, match="Cannot write"):
+        Job(identity).write([("fine", 1), pair], tmp_path / "new" / "out")
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_output_folder_is_input_for_the_next_job(tmp_path):
+    written = WORDCOUNT.write(["a b a"], tmp_path / "deep" / "out")
+    assert list(Job(identity).run(written)) == [("part-r-00000", "a\t2"), ("part-r-00001", "b\t1")]
+
+
+def test_overwrite_replaces_old_output_but_only_on_success(tmp_path):
+    out = tmp_path / "out"
+    WORDCOUNT.write(LINES, out, reducers=3)
+    before = contents(out)
+    with pytest.raises(FileExistsError, match="overwrite=True"):
+        WORDCOUNT.write(["new"], out)
+    with pytest.raises(JobError):
+        BROKEN.write(LINES, out, overwrite=True)
+    assert contents(out) == before
+    WORDCOUNT.write(["new"], out, overwrite=True, reducers=1)
+    assert contents(out) == {"part-r-00000": "new\t1\n", "_SUCCESS": ""}
+    assert list(tmp_path.iterdir()) == [out]
+
+
+@pytest.mark.parametrize("other", ["essay.txt", ".hidden", "part-r-00000.bak", "part-r-00009/inside"])
+def test_overwrite_spares_a_folder_that_holds_anything_else(other, tmp_path):
+    WORDCOUNT.write(LINES, out := tmp_path / "out")
+    (out / other).parent.mkdir(exist_ok=True)
+    (out / other).write_text("mine")
+    with pytest.raises(FileExistsError, match="not a job's output"):
+        WORDCOUNT.write(LINES, out, overwrite=True)
+    assert (out / other).read_text() == "mine"
+
+
+def test_overwrite_spares_the_input_also_through_a_chain(tmp_path):
+    WORDCOUNT.write(LINES, out := tmp_path / "out")
+    before = contents(out)
+    for source in (out, out / "part-*", out / ".." / "out", Job(identity).run(out)):
+        with pytest.raises(FileExistsError, match="holds the job's input"):
+            WORDCOUNT.write(source, out, overwrite=True)
+    assert contents(out) == before
+
+
+def test_a_folder_that_appears_during_the_job_is_spared(tmp_path):
+    out = tmp_path / "out"
+    with pytest.raises(FileExistsError):
+        Job(lambda _, line: [(out.mkdir(), (out / "mine").touch())]).write(["a"], out)
+    assert contents(out) == {"mine": ""}
+
+
+def test_save_html_replaces_only_its_own_pages(tmp_path):
+    for _ in range(2):
+        WORDCOUNT.trace(LINES).save_html(tmp_path / "page.html")
+    (tmp_path / "essay.html").write_text("mine")
+    with pytest.raises(FileExistsError):
+        WORDCOUNT.trace(LINES).save_html(tmp_path / "essay.html")
+    assert (tmp_path / "essay.html").read_text() == "mine"

@@ -1,0 +1,354 @@
+"""The stepper in real JupyterLab, under Chromium."""
+
+import json
+import re
+import shutil
+
+import nbformat
+import pytest
+from lab import jupyterlab
+from support import ROOT
+
+SETUP = """
+from itertools import permutations
+from mrlite import *
+def both_ways(_, line):
+    a, b = line.split()
+    yield a, b
+    yield b, a
+def introduce(person, friends):
+    for a, b in permutations(sorted(friends), 2):
+        yield a, b
+def words(_, line):
+    for word in line.split():
+        yield word, 1
+def add(word, counts):
+    yield word, sum(counts)
+def same(key, value):
+    yield key, value
+friends, count = Job(both_ways, introduce), Job(words, add, add)
+PEOPLE, TEXT = "data/friends.txt", ["a b a", "b c", "a d"]
+"""
+
+
+@pytest.fixture(scope="module")
+def lab(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("course")
+    for name in ("notebooks", "data"):
+        shutil.copytree(ROOT / name, folder / name)
+    with jupyterlab(folder, browser) as lab:
+        yield lab
+        assert lab.errors == []
+
+
+@pytest.fixture
+def expect(browser):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    return expect
+
+
+def shown(where, selector):
+    """The visible chips or records, each as 'key value'."""
+    script = """es => es.filter(e => getComputedStyle(e).visibility === "visible").map(e =>
+        [...e.querySelectorAll(":scope > :not(.mr-badge)")].map(part => part.textContent).join(" "))"""
+    return where.locator(selector).evaluate_all(script)
+
+
+def card(stepper, name):
+    return stepper.locator(f'[data-card="{name}"]')
+
+
+def groups(stepper):
+    """The key groups that each card shows."""
+    names = stepper.locator("[data-card]").evaluate_all("es => es.map(e => e.dataset.card)")
+    where = {"map": ".mr-partitions :is(.mr-row, .mr-line) > .mr-chip", "reduce": ".mr-row > .mr-chip"}
+    return {name: shown(card(stepper, name), where[name.split()[0]]) for name in names}
+
+
+def sentence(stepper):
+    return stepper.locator(".mr-sentence")
+
+
+def press(stepper, *keys):
+    stepper.focus()
+    for key in keys:
+        stepper.page.keyboard.press(key)
+
+
+def slide(lab, name, key, number=0):
+    label = lab.page.locator("label", has_text=re.compile(f"^{name}$"))
+    lab.find(".widget-slider").filter(has=label).nth(number).locator(".noUi-handle").press(key)
+
+
+def test_a_lesson_steps_both_ways_and_follows_its_controls(lab, expect):
+    lab.open("notebooks/01-word-count.ipynb")
+    lab.run_all()
+    output = lab.find(".jp-OutputArea").filter(has=lab.page.locator("textarea")).first
+    stepper = output.locator(".mr-root")
+    output.locator("textarea").fill("a b a\nb c\na d")
+    expect(card(stepper, "map 0")).to_contain_text("a b a")
+    maps = {"map 0": ["a [1, 1]", "c [1]", "b [1, 1]"], "map 1": ["a [1]", "d [1]"]}
+    done = {**maps, "reduce 0": ["a [1, 1, 1]", "c [1]"], "reduce 1": ["b [1, 1]", "d [1]"]}
+    assert groups(stepper) == done
+    press(stepper, "ArrowUp", "ArrowLeft")
+    assert groups(stepper) == {**done, "reduce 1": []}
+    stepper.get_by_label("step forward").click()
+    assert groups(stepper) == done
+    slide(lab, "reducers", "ArrowRight")
+    expect(card(stepper, "reduce 2")).to_be_visible()
+    assert groups(stepper) == {  # Hadoop hashes a, b, c and d to 128, 129, 130 and 131
+        "map 0": ["b [1, 1]", "c [1]", "a [1, 1]"],
+        "map 1": ["a [1]", "d [1]"],
+        "reduce 0": ["b [1, 1]"],
+        "reduce 1": ["c [1]"],
+        "reduce 2": ["a [1, 1, 1]", "d [1]"],
+    }
+
+
+def test_explore(lab, expect):
+    lab.run(SETUP, "explore(count, TEXT, reducers=5)")
+    stepper = lab.stepper()
+    expect(card(stepper, "reduce 2")).to_contain_text("no groups")
+    expect(stepper).to_contain_text("combiner yields")
+    lab.find("input[type=checkbox]").click()
+    expect(stepper).not_to_contain_text("combiner yields")
+    slide(lab, "map tasks", "ArrowRight")
+    expect(stepper.locator(".mr-position")).to_have_text("25 of 25")
+    slide(lab, "step", "ArrowLeft")
+    expect(stepper.locator(".mr-position")).to_have_text("24 of 25")
+    press(stepper, "Home")
+    expect(lab.find(".noUi-handle").last).to_have_attribute("aria-valuenow", "0.0")
+    lab.run(SETUP, "explore(friends, PEOPLE)")
+    lab.find("textarea").fill("a b\nc")
+    expect(sentence(lab.stepper())).to_contain_text("failed in map 1, on line 2")
+
+
+def test_keys_play_and_scrub_stay_inside_one_stepper(lab, expect):
+    lab.run(SETUP, "friends.trace(PEOPLE)", "count.trace(TEXT)", "None")
+    first, second = lab.stepper(0), lab.stepper(1)
+    untouched = second.inner_html()
+    press(first, "Home")
+    stages = []
+    for _ in range(6):
+        press(first, "ArrowDown")
+        stages.append(first.locator(".mr-timeline .mr-now").inner_text())
+    assert stages == ["split", "map", "partition", "shuffle", "sort", "reduce"]
+    press(first, " ")
+    expect(first.locator(".mr-position")).to_have_text("2 of 24")
+    press(first, " ", "j", "j", "k")
+    assert shown(first, ".mr-chosen") == ["1 tom jason"]
+    press(first, "Escape", "/", *"add", "Enter")  # JupyterLab would add a cell, and delete one
+    expect(sentence(first)).to_have_text("No key is add.")
+    first.locator(".mr-timeline > div", has_text="sort").hover(position={"x": 2, "y": 5})
+    lab.page.mouse.down()
+    expect(sentence(first)).to_contain_text("reduce 0 has 6 groups. It merges")
+    first.locator(".mr-position").hover()
+    lab.page.mouse.up()
+    expect(sentence(first)).to_contain_text("The job is done: 10 pairs")
+    assert sentence(first).get_attribute("aria-live") == "polite"
+    assert second.inner_html() == untouched
+    assert lab.find(".jp-Cell").count() == 4
+    press(first, "Shift+Enter")
+    expect(lab.find(".jp-InputPrompt").nth(1)).to_have_text("[5]:")
+
+
+def test_lineage_code_and_the_reason_for_a_reducer(lab, expect):
+    lab.run(SETUP, "count.trace(TEXT)", "friends.trace(PEOPLE)")
+    stepper = lab.stepper()
+    card(stepper, "reduce 0").locator(".mr-row .mr-pairs .mr-chip").first.click()
+    assert shown(card(stepper, "map 0"), ".mr-lit") == ["1 a b a", "a 1", "a 1", "a [1, 1]", "a 2"]
+    assert shown(card(stepper, "map 1"), ".mr-lit") == ["3 a d", "a 1", "a [1]", "a 1"]
+    assert shown(card(stepper, "reduce 1"), ".mr-lit") == []
+    stepper.locator(".mr-record").nth(1).click()
+    assert shown(stepper, '[data-card^="reduce"] .mr-lit') == ["c [1]", "c 1", "b [2]", "b 2"]
+    stepper.get_by_label("find a key").fill("d")
+    assert shown(stepper, ".mr-record.mr-lit") == ["3 a d"]
+
+    stepper = lab.stepper(1)
+    stepper.locator(".mr-chip").nth(1).click()
+    expect(sentence(stepper)).to_contain_text("jason goes to reduce 0, because its hash is ")
+    expect(sentence(stepper)).to_contain_text("% 2 = 0")
+    expect(stepper.locator(".mr-arguments")).to_have_text('_ = friends.txt, line = "tom jason"')
+    expect(stepper.locator(".mr-codeline.mr-now")).to_have_text("yield b, a")
+
+
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_the_shuffle_moves_unless_asked_not_to(lab, motion):
+    lab.page.emulate_media(reduced_motion=motion)
+    lab.run(SETUP, "friends.trace(PEOPLE).show('partition')")
+    stepper = lab.stepper()
+    step_and_count = """root => {
+        root.querySelector("[data-do=forward]").click();
+        return root.querySelectorAll(".mr-flying").length;
+    }"""
+    flying = [stepper.evaluate(step_and_count) for _ in range(4)]
+    assert all(flying) if motion == "no-preference" else not any(flying)
+    widths = stepper.locator("path").evaluate_all("es => es.map(e => +e.getAttribute('stroke-width'))")
+    assert widths == pytest.approx([16 * pairs / 5 for pairs in (3, 5, 3, 1)])
+
+
+def test_it_stops_at_the_bug(lab, expect):
+    lab.run(SETUP, "friends.trace(['a b', 'c d e', 'f g'])", "Job(lambda _, line: [(print(line), 1)]).run(['said']);")
+    stepper = lab.stepper()
+    assert lab.find(".mr-root").count() == 1
+    assert shown(stepper, ".mr-failed .mr-record") == ["2 c d e"]
+    assert shown(stepper, ".mr-chip") == ["a b", "b a"]
+    expect(stepper.locator(".mr-wrong")).to_have_text("a, b = line.split()")
+    error = lab.find('[data-mime-type="application/vnd.jupyter.stderr"]').inner_text()
+    assert error.startswith("JobError: The mapper failed in map 0, on line 2")
+    assert len(error.splitlines()) == 4
+    expect(lab.find(".jp-OutputArea").last).to_have_text("said")
+
+
+def test_predict_mode_covers_the_next_step(lab, expect):
+    lab.run(SETUP, "friends.trace(PEOPLE).show(predict=True)")
+    stepper = lab.stepper()
+    press(stepper, *["ArrowRight"] * 3)
+    expect(sentence(stepper)).to_contain_text("line 1 of friends.txt. What does it yield?")
+    assert shown(stepper, ".mr-chip") == []
+    press(stepper, "ArrowRight")
+    expect(sentence(stepper)).to_contain_text("It yields 2 pairs")
+    assert shown(stepper, ".mr-chip") == ["tom jason", "jason tom"]
+
+
+def test_lineage_crosses_a_chain(lab, expect):
+    lab.run(SETUP, "Job(lambda a, b: [((a, b), 1)], add).trace(friends.trace(PEOPLE))")
+    stepper = lab.stepper()
+    stepper.locator('[data-card^="reduce"] .mr-row .mr-pairs .mr-chip', has_text="(kette, tom)").click()
+    stepper.get_by_role("button", name="job 1 ●").click()
+    assert shown(stepper, ".mr-record.mr-lit") == ["1 tom jason", "3 kette jason"]
+    press(stepper, "]")
+    assert shown(stepper, ".mr-record.mr-lit") == ["1 kette, tom"]
+
+
+def test_what_the_later_lessons_need_is_visible(lab, expect):
+    lab.run(
+        SETUP,
+        "count.trace(['ab cd', 'ef'], split_bytes=4, fail={'map-0': 1, 'reduce-1': 1})",
+        "Job(per_task(lambda records: (p for n in [0] for p in [Count('all', len(list(records))), ('k', 1)]))).trace(TEXT)",
+        "Job(same, lambda k, v: [(k, list(v))], group_by=lambda k: k[0]).trace([(('a', 2), 'y'), (('a', 1), 'x')])",
+    )
+    stepper = lab.stepper()
+    assert shown(card(stepper, "map 0"), ".mr-record") == ["1 ab cd", "1 ab c✂d"]
+    expect(stepper.locator(".mr-lost")).to_have_count(2)
+    expect(card(lab.stepper(1), "map 0")).to_contain_text("end of the task→k1all +2")
+    expect(lab.stepper(1)).not_to_contain_text("shuffle")
+    assert groups(lab.stepper(2))["reduce 0"] == ["a [x, y]"]
+
+
+def test_a_large_run_is_folded_and_asks_the_kernel(lab, expect):
+    lab.run(SETUP, "count.trace([f'the w{n} w{n % 7}' for n in range(9000)])")
+    stepper = lab.stepper()
+    expect(stepper).to_contain_text("too large to draw whole")
+    expect(stepper.locator(".mr-totals")).to_contain_text("27,000")
+    expect(stepper.locator(".mr-totals")).to_contain_text("the, 9,000 pairs")
+    expect(card(stepper, "map 0")).to_contain_text("and 4,496 more records")
+    stepper.get_by_label("find a key").fill("w7777")
+    expect(sentence(stepper)).to_contain_text("The path of w7777 is lit")
+    assert shown(stepper, ".mr-record.mr-lit") == ["7778 the w7777 w0"]
+    stepper.get_by_label("find a key").fill("nope")
+    expect(sentence(stepper)).to_have_text("No key is nope.")
+
+
+ODD = ["<script>window.hacked=1</script>", "<img src=x onerror=window.hacked=1>", "$x$ $y$", "", "a ", "1", "中文", "👩‍🔬"]
+
+
+def test_data_stays_text_in_every_view(lab, expect):
+    name = lab.run(
+        SETUP + f"odd = Job(same, lambda k, v: [(k, 1)]).trace([(text, [1, '1']) for text in {ODD!r}])",
+        "odd",
+        "odd.to_frame('sort')",
+        "odd.compare(count.trace(TEXT), names=['<u>a</u>', '$b$'])",
+        f"live(lambda text: text, text={ODD[1] + ODD[2]!r})",
+        "live(lambda n: odd.to_frame(), n=(1, 2))",
+        "from mrlite.stepper.scene import picture; display({'text/html': picture(odd)}, raw=True)",
+        "odd.plot();",
+    )
+    stepper = lab.stepper()
+    keys = [*(f'"{text}"' for text in ODD[:6]), "中文", '"👩‍🔬"']
+    assert shown(stepper, '[data-card^="map"] .mr-pairs .mr-chip') == [f'{key} [1, "1"]' for key in keys]
+    for number in range(3):
+        stepper.locator(".mr-chip").nth(number).click()
+        expect(sentence(stepper)).to_contain_text(ODD[number][:20])
+    stepper.get_by_label("find a key").fill(ODD[1])
+    lab.page.wait_for_timeout(1500)  # for MathJax, which must find nothing
+    for output in lab.find(".jp-OutputArea").all()[1:7]:
+        expect(output).to_contain_text("$x$")
+    assert lab.find('mjx-container, u, img[src="x"], [data-mime-type$="stderr"]').count() == 0, name
+    assert lab.page.evaluate("window.hacked") is None
+
+
+def test_side_by_side(lab, expect):
+    lab.run(SETUP, "count.trace(TEXT).compare(Job(words, add, lambda k, v: [(k, 1)]).trace(TEXT, maps=3))")
+    expect(lab.find(".jp-OutputArea").last).to_contain_text("pairs shuffled56")
+    expect(lab.find(".jp-OutputArea").last).to_contain_text("The outputs differ for 1 key.a32")
+
+
+def test_a_saved_page_works_offline(lab, browser, expect):
+    lab.run(SETUP + f"count.trace({ODD[:1]!r} + TEXT).save_html('small.html')", "count.trace('data/python-docs').save_html('large.html')")
+    page = browser.new_page(offline=True, color_scheme="dark")
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(small := (lab.folder / "small.html").as_uri())
+    page.keyboard.press("ArrowLeft")
+    expect(sentence(page)).to_contain_text("calls your reducer with d")
+    page.locator(".mr-record").last.click()
+    assert shown(page, '[data-card^="reduce"] .mr-pairs .mr-lit') == ["a 3", "d 1"]
+    assert (requests, page.evaluate("window.hacked")) == ([small], None)
+    page.goto((lab.folder / "large.html").as_uri())
+    page.get_by_label("find a key").fill("ZeroDivisionError")
+    expect(sentence(page)).to_contain_text("not among the keys that this page holds")
+    page.close()
+
+
+@pytest.mark.parametrize("theme, paper", [("Dark", "rgb(17, 17, 17)"), ("Light", "rgb(255, 255, 255)")])
+def test_a_sample_fits_one_screen_in_both_themes(lab, theme, paper, expect):
+    lab.theme(theme)
+    lab.run(SETUP, "friends.trace(PEOPLE)", "count.trace('data/pages.txt', maps=8, reducers=8)")
+    expect(lab.stepper()).to_have_css("background-color", paper)
+    assert lab.stepper().bounding_box()["height"] < 600
+    spilling = """root => [...root.querySelectorAll(".mr-card [data-node]")].filter(e =>
+        e.getBoundingClientRect().right > e.closest(".mr-card").getBoundingClientRect().right).length"""
+    assert [lab.stepper(n).evaluate(spilling) for n in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize("lesson", sorted(path.name for path in (ROOT / "notebooks").glob("0[0-4]*.ipynb")))
+def test_a_first_open_shows_pictures_and_no_error(lab, lesson, expect):
+    lab.open(f"notebooks/{lesson}")
+    picture = lab.find(".jp-RenderedHTML").filter(has_text="A still picture").first
+    expect(picture.get_by_alt_text("the shuffle")).to_be_visible()
+    expect(picture.get_by_text("map 0", exact=True).first).to_have_css("background-color", "rgb(74, 85, 104)")
+    boxes = [picture.get_by_text(name, exact=True).first.bounding_box() for name in ("map 0", "reduce 0")]
+    assert boxes[1]["x"] > boxes[0]["x"] + 300
+    assert not re.search("model not found|Error displaying|Loading widget", lab.find(".jp-Notebook").inner_text())
+
+
+def test_run_save_and_reopen(lab, expect):
+    name = lab.run(SETUP, "friends.trace(PEOPLE)", "explore(count, TEXT)", "live(lambda n: f'n is {n}', n=(1, 3))")
+    lab.run_all()
+    lab.stepper(1)
+    lab.command("docmanager:save")
+    saved = json.dumps(nbformat.read(lab.folder / name, 4).metadata.widgets)
+    assert saved.count('"AnyModel"') == 4  # two steppers, each naming it twice; none from the first run
+    for _ in range(2):  # the second time, it was saved without being run
+        lab.close()
+        lab.load()
+        lab.open(name)
+        press(lab.stepper(1), "Home")
+        expect(sentence(lab.stepper(1))).to_contain_text("The input has 3 records")
+        expect(lab.find(".jp-Notebook")).to_contain_text("n is 1")
+        expect(lab.find(".jp-Notebook")).not_to_contain_text("model not found")
+        lab.command("docmanager:save")
+
+
+def test_progress_shows_in_the_cell_and_then_goes(lab, expect):
+    lab.run(SETUP + "import time", "None")
+    lab.page.evaluate("""() => {
+        const notebook = jupyterapp.shell.currentWidget.content;
+        notebook.widgets[1].model.sharedModel.setSource("len(Job(lambda k, v: [(k, time.sleep(2))]).run(TEXT))");
+        jupyterapp.commands.execute("notebook:run-cell");
+    }""")
+    expect(lab.find(".jp-OutputArea").last).to_contain_text("1 of 2 tasks")
+    expect(lab.find(".jp-OutputArea").last).to_have_text("[3]:3")
