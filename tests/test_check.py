@@ -36,6 +36,9 @@ WRONG = {
     "counting combiner": (
         "n = lambda k, v: [(k, len(list(v)))]; job = Job(words, n, n)", "combines", "zero, one or many", 2,
     ),
+    "combiner filters": (
+        "f = lambda k, v: [(k, n) for n in [sum(v)] if n > 1]; job = Job(words, f, f)", "combines", "drops values", 2,
+    ),
     "combiner changes keys": (
         "job = Job(words, add, lambda k, v: [(k.upper(), sum(v))])", "combines", "must not change keys", 1,
     ),
@@ -211,7 +214,7 @@ def test_the_report_in_full():
         "  ('a', 2)",
         "  ('a', 6)",
         "The keys that differ:",
-        "  a:  run A gives 3.0;  run B gives 3.75",
+        "  'a':  run A gives 3.0;  run B gives 3.75",
     ]
 
 

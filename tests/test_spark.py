@@ -156,7 +156,7 @@ def test_command_line(tmp_path, monkeypatch):
     graph = ROOT / "data/les-miserables.txt"
     mrlite("run", "friends", graph, "-o", tmp_path / "here")
     run = mrlite("run", "friends", graph, "-o", tmp_path / "spark", "--spark", "local[2]")
-    assert run.returncode == 0, run.stderr
+    assert (run.returncode, run.stderr) == (0, "")
     assert contents(tmp_path / "spark") == contents(tmp_path / "here")
     (tmp_path / "bad.txt").write_text("a b\nc\n")
     run = mrlite("run", "friends", tmp_path / "bad.txt", "--spark", "local[2]")

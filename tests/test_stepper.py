@@ -143,7 +143,7 @@ def test_keys_play_and_scrub_stay_inside_one_stepper(lab, expect):
     expect(sentence(first)).to_have_text("No key is add.")
     first.locator(".mr-timeline > div", has_text="sort").hover(position={"x": 2, "y": 5})
     lab.page.mouse.down()
-    expect(sentence(first)).to_contain_text("reduce 0 has 6 groups. It merges")
+    expect(sentence(first)).to_contain_text("reduce 0 has 5 groups. It merges")
     first.locator(".mr-position").hover()
     lab.page.mouse.up()
     expect(sentence(first)).to_contain_text("The job is done: 10 pairs")

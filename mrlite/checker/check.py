@@ -13,7 +13,7 @@ from ..engine.sources import as_source
 from ..job import Job, hides_engine
 from ..result import plural
 from .exercises import exercise
-from .hints import hint
+from .hints import HINTS, hint
 from .layouts import USUAL, Layout, comparisons
 from .report import CheckError, Fault
 from .shrink import shrink
@@ -201,24 +201,15 @@ def _cost(traces: list[Any], max_shuffled: int | None, max_group: int | None) ->
     shuffled = sum(trace.counters.get("reduce_input_records", 0) for trace in traces)
     groups = [(len(values), key, trace) for trace in traces for key, values in trace.groups.items()]
     size, key, where = max(groups, key=lambda group: group[0], default=(0, None, None))
+    over, hints = [], []
     if max_group is not None and size > max_group:
-        advice = (
-            "One reducer call must take in the whole of a group. Spread the work over more keys."
-        )
-        text = (
-            f"The answer is right, but the group of {short(key)} has {size:,} values. The budget "
-            f"is {max_group:,}."
-        )
-        raise CheckError(f"{text}\nHint: {advice}", advice, where, key)
+        over.append(f"the group of {short(key)} has {size:,} values. The budget is {max_group:,}.")
+        hints.append(HINTS["group"])
     if max_shuffled is not None and shuffled > max_shuffled:
-        advice = (
-            "Shuffle less: drop what is not needed in the mapper, or combine before the shuffle."
-        )
-        text = (
-            f"The answer is right, but it shuffles {plural(shuffled, 'pair')}. The budget is "
-            f"{max_shuffled:,}."
-        )
-        raise CheckError(f"{text}\nHint: {advice}", advice, traces[-1])
-    return (
-        f"Cost: {plural(shuffled, 'pair')} shuffled; the largest group has {plural(size, 'value')}."
+        over.append(f"it shuffles {plural(shuffled, 'pair')}. The budget is {max_shuffled:,}.")
+        hints.append(HINTS["shuffled"])
+    if over:
+        advice, also = " ".join(hints), "\nAlso, ".join(over)
+        raise CheckError(f"The answer is right, but {also}\nHint: {advice}", advice, where, key)
+    return f"Cost: {plural(shuffled, 'pair')} shuffled; the largest group has {plural(size, 'value')}."
     )

@@ -12,6 +12,10 @@ from ..job import Job, hides_engine
 from ..result import plural
 from .report import CheckError
 
+HINT = (
+    "Work through the job by hand: which task reads each record, what it yields, and what any "
+    "combiner makes of that. Then gather equal keys."
+)
 _inside = ContextVar("inside an exercise", default=False)
 
 
@@ -42,7 +46,12 @@ def exercise() -> Iterator[None]:
 
 @hides_engine
 def check_groups(
-    prediction: Any, job: Job, source: Any, task: str | None = None, **options: Any
+    prediction: Any,
+    job: Job,
+    source: Any,
+    task: str | None = None,
+    hint: str = HINT,
+    **options: Any,
 ) -> None:
     """Raise an AssertionError unless `prediction()` returns the groups that the reducers get.
 
@@ -89,10 +98,8 @@ def check_groups(
         problems = [f"The values are wrong for: {', '.join(map(short, wrong))}."] * bool(wrong)
         problems += [f"There is no group for: {', '.join(map(short, extra))}."] * bool(extra)
         problems += [f"You have left out {plural(missing, 'key')}."] * bool(missing)
+        if {str(key) for key in extra} & {str(key) for key in right}:
+            problems.append("Mind the type of each key: 9 and '9' are different keys.")
         if problems:
-            hint = (
-                "Write down each pair that the mapper yields, record by record. Then gather "
-                "equal keys."
-            )
             raise CheckError("\n".join(["Not yet.", *problems, f"Hint: {hint}"]), hint)
         print(f"Passed: you predicted {plural(len(right), 'group')}.")

@@ -31,9 +31,9 @@ HINTS = {
         "behind."
     ),
     "order": (
-        "The job relies on the order of the values, and MapReduce promises none. Sort them, "
-        "break ties by a rule, or use group_by. In a join, either side may arrive first: tag "
-        "each value, and read them all before you pair them up."
+        "The job relies on the order of the values, and MapReduce promises none. Sort them, or "
+        "break ties by a rule. If they come from two sides, as in a join, either side may arrive "
+        "first: read them all before you pair them up, or order them with group_by."
     ),
     "maps": (
         "The answer depends on how the input is split. A map task sees only its own records, so "
@@ -59,6 +59,13 @@ HINTS = {
     "retries": (
         "A task that is retried does its work twice. Anything it does besides yielding, such as "
         "writing a file or changing a module's variable, happens twice too."
+    ),
+    "drops": "The combiner drops values, judging by one map task's share of a group. It sees only "
+    "a part, and may run zero, one or many times: filter in the reducer, which sees the whole.",
+    "group": "One reducer call must take in the whole of a group. Spread the work over more keys, "
+    "or send fewer values to that key: combine or filter them before the shuffle.",
+    "shuffled": (
+        "Shuffle less: drop what is not needed in the mapper, or combine before the shuffle."
     ),
     "crash": "The stepper stops where the job fails. A job must cope with any number of tasks, "
     "and with a task that gets one record, or none.",
@@ -91,6 +98,8 @@ def _combiner_hint(first: Layout, second: Layout, run: Run) -> str:
     if run.error and "changes the key" in run.error.what:
         return "A combiner must not change keys: it runs after a key's reducer has been chosen."
     for call in (call for trace in run.results for task in trace.maps for call in task.combines):
+        if not call.pairs and call.state == "done":
+            return HINTS["drops"]
         before = {_shape(value) for value in call.input[1]} if call.input else set()
         for after in (_shape(value) for _, value in call.pairs):
             if after not in before:

@@ -8,7 +8,6 @@ from ..answers import Differences
 from ..engine.errors import JobError, display_once, in_cell, short
 from ..engine.pairs import Pair
 from ..result import plural
-from ..stepper.text import as_text
 from .layouts import VARIED, Layout
 
 MOST = 12  # records, and keys, that are listed
@@ -71,7 +70,7 @@ class Fault:
             text.append("The keys that differ:")
             text += _listed(
                 [
-                    f"{as_text(key, 60)}:  " + ";  ".join(map(_gives, sides, values))
+                    f"{short(key)}:  " + ";  ".join(map(_gives, sides, values))
                     for key, values in self.differences.items()
                 ]
             )
@@ -82,7 +81,8 @@ class Fault:
 
 
 def _gives(side: str, values: list[Any]) -> str:
-    shown = as_text(values, 100)[1:-1] if values else "nothing"
+    shown = " and ".join(map(short, values[:4])) or "nothing"
+    shown += f" and {len(values) - 4:,} more" * (len(values) > 4)
     return f"{side} {shown}" if side == "expected" else f"{side} gives {shown}"
 
 

@@ -19,6 +19,7 @@ Place = tuple[str, int, str]  # file, line number, function name
 
 _short = reprlib.Repr()
 _short.maxstring = _short.maxother = 100
+_short.maxlist = _short.maxtuple = _short.maxset = _short.maxdict = 12
 short = _short.repr
 
 

@@ -62,6 +62,7 @@ class FileSplit:
     header: bool | Callable[[str], bool] = False
     start: int | None = None  # None in the file's first split
     end: int | None = None  # None in its last
+    blind: bool = False  # cut by Hadoop's rule, with no regard for lines
     lines = True
 
     @property
@@ -74,10 +75,12 @@ class FileSplit:
         has_state = self.encoding.startswith(("iso2022", "hz", "utf-7"))
         return not self.zipped and not has_state and "\n".encode(self.encoding) == b"\n"
 
-    def cut(self, starts: list[int]) -> list["FileSplit"]:
+    def cut(self, starts: list[int], blind: bool) -> list["FileSplit"]:
         """Return the splits of this file that begin at these bytes."""
         edges = [None, *starts[1:], None]
-        return [replace(self, start=start, end=end) for start, end in zip(edges, edges[1:])]
+        return [
+            replace(self, start=start, end=end, blind=blind) for start, end in zip(edges, edges[1:])
+        ]
 
     def records(self) -> Iterator[Pair]:
         """Yield (file name, line) for each line that starts after `start`, and by `end`."""
@@ -94,7 +97,7 @@ class FileSplit:
 
     def overhang(self) -> str:
         """Return the part of the last line that lies past the end of the split."""
-        if self.end is None:
+        if self.end is None or not self.blind:
             return ""
         with self._open() as file:
             stop = self._next_line(file, self.end)

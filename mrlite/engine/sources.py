@@ -64,7 +64,7 @@ class Files:
                     maps if maps and len(self.files) == 1 else (maps or default_maps(total)) * share
                 )
                 starts = even_edges(file.size, max(1, round(tasks)))[:-1]
-            splits += file.cut(starts)
+            splits += file.cut(starts, blind=bool(split_bytes))
         check_number("The number of splits", len(splits), 0, MAX_MAPS)
         return splits
 

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -49,12 +50,11 @@ def session(master: str) -> Iterator[Any]:
     builder = SparkSession.builder.master(master).appName("mrlite").config("spark.log.level", "OFF")
     spark = None
     try:
-        spark = (
-            builder.config("spark.ui.enabled", False)
-            .config("spark.ui.showConsoleProgress", False)
-            .getOrCreate()
-        )
-        yield spark
+        with _silenced():
+            spark = builder.config("spark.ui.enabled", False).getOrCreate()
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "PySpark does not yet fully support")
+            yield spark
     except Exception as error:
         if not type(error).__module__.startswith(("py4j", "pyspark")):
             raise
@@ -65,6 +65,20 @@ def session(master: str) -> Iterator[Any]:
     finally:
         if spark:
             spark.stop()
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """Start Java with nowhere to write its notices. Its errors still arrive, as exceptions."""
+    stderr, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)
+        os.close(nowhere)
 
 
 def read(spark: Any, *addresses: str, header: Any = False) -> Any:

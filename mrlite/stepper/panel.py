@@ -1,5 +1,6 @@
 """Controls above a result that follows them. Unlike `interact`, it also runs without a browser."""
 
+import inspect
 import io
 from base64 import b64encode
 from collections.abc import Callable
@@ -20,7 +21,7 @@ class Panel:
 
     def __init__(self, function: Callable[..., Any], controls: dict[str, Any]) -> None:
         self.function = function
-        self.controls = {name: _control(name, short) for name, short in controls.items()}
+        self.controls = {name: _control(name, short, function) for name, short in controls.items()}
         self.result = self._call()
         self.message = widgets.HTML()
         extras = [self.message]
@@ -89,13 +90,16 @@ def _display(widget: Any, text: str, preview: str, kind: str = "text/html") -> N
     display({**widget._repr_mimebundle_(), "text/plain": text, kind: preview}, raw=True)
 
 
-def _control(name: str, short: Any) -> Any:
+def _control(name: str, short: Any, function: Callable[..., Any]) -> Any:
     control = short
     if not isinstance(short, widgets.Widget):
         control = widgets.interactive.widget_from_abbrev(short)
         if control is None:
             raise TypeError(f"{name}= takes a string, a bool, a (least, most) tuple or a list.")
-        if isinstance(short, tuple):
+        parameter = inspect.signature(function).parameters.get(name)
+        if parameter and parameter.default is not parameter.empty:
+            control.value = parameter.default
+        elif isinstance(short, tuple):
             control.value = short[0]
     control.description = control.description or name.replace("_", " ")
     control.style.description_width = "70px" if len(control.description) <= 10 else "initial"

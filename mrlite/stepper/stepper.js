@@ -51,7 +51,7 @@ function render({ model, el }) {
     one(".mr-jobs").innerHTML = several ? scene.jobs.map((_, n) => `<button data-job="${n}"></button>`).join("") : "";
     [chosen, lit, remark] = [null, new Set(), ""];
     const sameRun = before && before.find !== scene.find;
-    open(sameRun ? number : scene.jobs.length - 1, model.get("step"));
+    open(sameRun ? number : scene.jobs.length - 1, before ? Infinity : model.get("step"));
     if (input.value) find(false);
   }
 
