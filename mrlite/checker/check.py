@@ -211,5 +211,6 @@ def _cost(traces: list[Any], max_shuffled: int | None, max_group: int | None) ->
     if over:
         advice, also = " ".join(hints), "\nAlso, ".join(over)
         raise CheckError(f"The answer is right, but {also}\nHint: {advice}", advice, where, key)
-    return f"Cost: {plural(shuffled, 'pair')} shuffled; the largest group has {plural(size, 'value')}."
+    return (
+        f"Cost: {plural(shuffled, 'pair')} shuffled; the largest group has {plural(size, 'value')}."
     )

@@ -98,6 +98,8 @@ def check_groups(
         problems = [f"The values are wrong for: {', '.join(map(short, wrong))}."] * bool(wrong)
         problems += [f"There is no group for: {', '.join(map(short, extra))}."] * bool(extra)
         problems += [f"You have left out {plural(missing, 'key')}."] * bool(missing)
+        if wrong and job.group_by:
+            problems.append("With group_by, the order of the values counts too.")
         if {str(key) for key in extra} & {str(key) for key in right}:
             problems.append("Mind the type of each key: 9 and '9' are different keys.")
         if problems:

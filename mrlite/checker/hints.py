@@ -65,10 +65,16 @@ HINTS = {
     "group": "One reducer call must take in the whole of a group. Spread the work over more keys, "
     "or send fewer values to that key: combine or filter them before the shuffle.",
     "shuffled": (
-        "Shuffle less: drop what is not needed in the mapper, or combine before the shuffle."
+        "Shuffle less: drop what is not needed in the mapper, combine before the shuffle, or "
+        "choose keys and values that make fewer pairs."
     ),
-    "crash": "The stepper stops where the job fails. A job must cope with any number of tasks, "
-    "and with a task that gets one record, or none.",
+    "crash": (
+        "The stepper stops where the job fails. Look at the marked line, and at what it was given."
+    ),
+    "task crash": (
+        "The job fails when the work is divided. A task sees only its own share, which may be "
+        "one record or none; keys that need each other must go to the same reducer."
+    ),
     "expected": "Every layout gives this answer, so the fault is in the logic. Step through the "
     "run, and find the first pair or group that is not what you meant.",
     "other input": "The job is right on the sample, but not when records are dropped or reordered. "
@@ -91,6 +97,8 @@ def hint(varied: str, first: Layout, second: Layout, run: Run) -> str:
     if run.changed and varied not in ("order", "partitioner"):
         shared = STATE.format(names=", ".join(f"`{name}`" for name in run.changed))
         return f"{HINTS['reducers']} {shared}" if varied == "reducers" else shared
+    if run.error and varied in ("maps", "reducers"):
+        return HINTS["task crash"]
     return HINTS["crash" if run.error and varied not in ("order", "retries") else varied]
 
 

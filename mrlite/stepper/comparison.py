@@ -29,6 +29,12 @@ class Comparison:
         for name in sorted(loads[0] | loads[1], key=lambda name: name.startswith("reduce")):
             verb = "yields" if name.startswith("map") else "receives"
             costs[f"{name.replace('-', ' ')} {verb}"] = [load.get(name) for load in loads]
+            if name.startswith("reduce"):
+                number = int(name.removeprefix("reduce-"))
+                sizes = [[len(task.pairs) for task in trace.reduces] for trace in self.traces]
+                costs[f"reduce {number} yields"] = [
+                    s[number] if s[number:] else None for s in sizes
+                ]
         return costs
 
     def _verdict(self) -> str:
