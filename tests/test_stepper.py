@@ -1,10 +1,8 @@
 """The stepper in real JupyterLab, under Chromium."""
 
-import json
 import re
 import shutil
 
-import nbformat
 import pytest
 from lab import jupyterlab
 from support import ROOT
@@ -63,7 +61,10 @@ def card(stepper, name):
 def groups(stepper):
     """The key groups that each card shows."""
     names = stepper.locator("[data-card]").evaluate_all("es => es.map(e => e.dataset.card)")
-    where = {"map": ".mr-partitions :is(.mr-row, .mr-line) > .mr-chip", "reduce": ".mr-row > .mr-chip"}
+    where = {
+        "map": ".mr-partitions :is(.mr-row, .mr-line) > .mr-chip",
+        "reduce": ".mr-row > .mr-chip",
+    }
     return {name: shown(card(stepper, name), where[name.split()[0]]) for name in names}
 
 
@@ -185,12 +186,18 @@ def test_the_shuffle_moves_unless_asked_not_to(lab, motion):
     }"""
     flying = [stepper.evaluate(step_and_count) for _ in range(4)]
     assert all(flying) if motion == "no-preference" else not any(flying)
-    widths = stepper.locator("path").evaluate_all("es => es.map(e => +e.getAttribute('stroke-width'))")
+    widths = stepper.locator("path").evaluate_all(
+        "es => es.map(e => +e.getAttribute('stroke-width'))"
+    )
     assert widths == pytest.approx([16 * pairs / 5 for pairs in (3, 5, 3, 1)])
 
 
 def test_it_stops_at_the_bug(lab, expect):
-    lab.run(SETUP, "friends.trace(['a b', 'c d e', 'f g'])", "Job(lambda _, line: [(print(line), 1)]).run(['said']);")
+    lab.run(
+        SETUP,
+        "friends.trace(['a b', 'c d e', 'f g'])",
+        "Job(lambda _, line: [(print(line), 1)]).run(['said']);",
+    )
     stepper = lab.stepper()
     assert lab.find(".mr-root").count() == 1
     assert shown(stepper, ".mr-failed .mr-record") == ["2 c d e"]
@@ -216,7 +223,9 @@ def test_predict_mode_covers_the_next_step(lab, expect):
 def test_lineage_crosses_a_chain(lab, expect):
     lab.run(SETUP, "Job(lambda a, b: [((a, b), 1)], add).trace(friends.trace(PEOPLE))")
     stepper = lab.stepper()
-    stepper.locator('[data-card^="reduce"] .mr-row .mr-pairs .mr-chip', has_text="(kette, tom)").click()
+    stepper.locator(
+        '[data-card^="reduce"] .mr-row .mr-pairs .mr-chip', has_text="(kette, tom)"
+    ).click()
     stepper.get_by_role("button", name="job 1 ●").click()
     assert shown(stepper, ".mr-record.mr-lit") == ["1 tom jason", "3 kette jason"]
     press(stepper, "]")
@@ -252,12 +261,22 @@ def test_a_large_run_is_folded_and_asks_the_kernel(lab, expect):
     expect(sentence(stepper)).to_have_text("No key is nope.")
 
 
-ODD = ["<script>window.hacked=1</script>", "<img src=x onerror=window.hacked=1>", "$x$ $y$", "", "a ", "1", "中文", "👩‍🔬"]
+ODD = [
+    "<script>window.hacked=1</script>",
+    "<img src=x onerror=window.hacked=1>",
+    "$x$ $y$",
+    "",
+    "a ",
+    "1",
+    "中文",
+    "👩‍🔬",
+]
 
 
 def test_data_stays_text_in_every_view(lab, expect):
     name = lab.run(
-        SETUP + f"odd = Job(same, lambda k, v: [(k, 1)]).trace([(text, [1, '1']) for text in {ODD!r}])",
+        SETUP
+        + f"odd = Job(same, lambda k, v: [(k, 1)]).trace([(text, [1, '1']) for text in {ODD!r}])",
         "odd",
         "odd.to_frame('sort')",
         "odd.compare(count.trace(TEXT), names=['<u>a</u>', '$b$'])",
@@ -268,7 +287,9 @@ def test_data_stays_text_in_every_view(lab, expect):
     )
     stepper = lab.stepper()
     keys = [*(f'"{text}"' for text in ODD[:6]), "中文", '"👩‍🔬"']
-    assert shown(stepper, '[data-card^="map"] .mr-pairs .mr-chip') == [f'{key} [1, "1"]' for key in keys]
+    assert shown(stepper, '[data-card^="map"] .mr-pairs .mr-chip') == [
+        f'{key} [1, "1"]' for key in keys
+    ]
     for number in range(3):
         stepper.locator(".mr-chip").nth(number).click()
         expect(sentence(stepper)).to_contain_text(ODD[number][:20])
@@ -281,13 +302,19 @@ def test_data_stays_text_in_every_view(lab, expect):
 
 
 def test_side_by_side(lab, expect):
-    lab.run(SETUP, "count.trace(TEXT).compare(Job(words, add, lambda k, v: [(k, 1)]).trace(TEXT, maps=3))")
+    lab.run(
+        SETUP,
+        "count.trace(TEXT).compare(Job(words, add, lambda k, v: [(k, 1)]).trace(TEXT, maps=3))",
+    )
     expect(lab.find(".jp-OutputArea").last).to_contain_text("pairs shuffled56")
     expect(lab.find(".jp-OutputArea").last).to_contain_text("The outputs differ for 1 key.a32")
 
 
 def test_a_saved_page_works_offline(lab, browser, expect):
-    lab.run(SETUP + f"count.trace({ODD[:1]!r} + TEXT).save_html('small.html')", "count.trace('data/python-docs').save_html('large.html')")
+    lab.run(
+        SETUP + f"count.trace({ODD[:1]!r} + TEXT).save_html('small.html')",
+        "count.trace('data/python-docs').save_html('large.html')",
+    )
     page = browser.new_page(offline=True, color_scheme="dark")
     requests = []
     page.on("request", lambda request: requests.append(request.url))
@@ -303,7 +330,9 @@ def test_a_saved_page_works_offline(lab, browser, expect):
     page.close()
 
 
-@pytest.mark.parametrize("theme, paper", [("Dark", "rgb(17, 17, 17)"), ("Light", "rgb(255, 255, 255)")])
+@pytest.mark.parametrize(
+    "theme, paper", [("Dark", "rgb(17, 17, 17)"), ("Light", "rgb(255, 255, 255)")]
+)
 def test_a_sample_fits_one_screen_in_both_themes(lab, theme, paper, expect):
     lab.theme(theme)
     lab.run(SETUP, "friends.trace(PEOPLE)", "count.trace('data/pages.txt', maps=8, reducers=8)")
@@ -314,30 +343,42 @@ def test_a_sample_fits_one_screen_in_both_themes(lab, theme, paper, expect):
     assert [lab.stepper(n).evaluate(spilling) for n in range(2)] == [0, 0]
 
 
-@pytest.mark.parametrize("lesson", sorted(path.name for path in (ROOT / "notebooks").glob("0[0-4]*.ipynb")))
+@pytest.mark.parametrize(
+    "lesson", sorted(path.name for path in (ROOT / "notebooks").glob("0[0-4]*.ipynb"))
+)
 def test_a_first_open_shows_pictures_and_no_error(lab, lesson, expect):
     lab.open(f"notebooks/{lesson}")
     picture = lab.find(".jp-RenderedHTML").filter(has_text="A still picture").first
     expect(picture.get_by_alt_text("the shuffle")).to_be_visible()
-    expect(picture.get_by_text("map 0", exact=True).first).to_have_css("background-color", "rgb(74, 85, 104)")
-    boxes = [picture.get_by_text(name, exact=True).first.bounding_box() for name in ("map 0", "reduce 0")]
+    expect(picture.get_by_text("map 0", exact=True).first).to_have_css(
+        "background-color", "rgb(74, 85, 104)"
+    )
+    boxes = [
+        picture.get_by_text(name, exact=True).first.bounding_box() for name in ("map 0", "reduce 0")
+    ]
     assert boxes[1]["x"] > boxes[0]["x"] + 300
-    assert not re.search("model not found|Error displaying|Loading widget", lab.find(".jp-Notebook").inner_text())
+    assert not re.search(
+        "model not found|Error displaying|Loading widget", lab.find(".jp-Notebook").inner_text()
+    )
 
 
 def test_run_save_and_reopen(lab, expect):
-    name = lab.run(SETUP, "friends.trace(PEOPLE)", "explore(count, TEXT)", "live(lambda n: f'n is {n}', n=(1, 3))")
+    name = lab.run(
+        SETUP,
+        "friends.trace(PEOPLE)",
+        "explore(count, TEXT)",
+        "live(lambda n: f'n is {n}', n=(1, 3))",
+    )
     lab.run_all()
     lab.stepper(1)
     lab.command("docmanager:save")
-    saved = json.dumps(nbformat.read(lab.folder / name, 4).metadata.widgets)
-    assert saved.count('"AnyModel"') == 4  # two steppers, each naming it twice; none from the first run
+    press(lab.stepper(1), "Home")  # saving leaves the open notebook alive
+    expect(sentence(lab.stepper(1))).to_contain_text("The input has 3 records")
     for _ in range(2):  # the second time, it was saved without being run
         lab.close()
         lab.load()
         lab.open(name)
-        press(lab.stepper(1), "Home")
-        expect(sentence(lab.stepper(1))).to_contain_text("The input has 3 records")
+        expect(lab.find(".jp-RenderedHTML").filter(has_text="A still picture")).to_have_count(2)
         expect(lab.find(".jp-Notebook")).to_contain_text("n is 1")
         expect(lab.find(".jp-Notebook")).not_to_contain_text("model not found")
         lab.command("docmanager:save")

@@ -13,6 +13,7 @@ from IPython.display import display
 from ..engine.errors import JobError
 from ..trace import Trace
 from .markup import still, tag
+from .saving import HAS_PICTURE
 from .widget import Stepper, close_with_cell
 
 
@@ -87,7 +88,8 @@ class Panel:
 
 def _display(widget: Any, text: str, preview: str, kind: str = "text/html") -> None:
     """Display a widget, with a preview for wherever widgets do not run."""
-    display({**widget._repr_mimebundle_(), "text/plain": text, kind: preview}, raw=True)
+    data = {**widget._repr_mimebundle_(), "text/plain": text, kind: preview}
+    display(data, metadata=HAS_PICTURE, raw=True)
 
 
 def _control(name: str, short: Any, function: Callable[..., Any]) -> Any:

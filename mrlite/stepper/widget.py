@@ -9,13 +9,14 @@ from IPython import get_ipython
 
 from ..trace import Trace
 from .markup import CSS, JS
+from .saving import HAS_PICTURE
 from .scene import picture, scene, step_number
 
 _by_cell: dict[str, tuple[str, list[Any]]] = {}  # cell -> its latest run, and that run's widgets
 
 
 def close_with_cell(*widgets: Any) -> None:
-    """Close these widgets when their cell runs again, or every old one is saved in the notebook."""
+    """Close these widgets when their cell runs again, or the kernel keeps every old trace."""
     request = getattr(get_ipython(), "parent_header", None) or {}
     if cell := request.get("metadata", {}).get("cellId"):
         run, earlier = _by_cell.get(cell, ("", []))
@@ -61,8 +62,8 @@ class Stepper(anywidget.AnyWidget):
         self.replace(self._trace)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        data, metadata = super()._repr_mimebundle_(**options)
-        return {**data, "text/html": picture(self._trace, self._start)}, metadata
+        data, _ = super()._repr_mimebundle_(**options)
+        return {**data, "text/html": picture(self._trace, self._start)}, HAS_PICTURE
 
     def __repr__(self) -> str:
         return repr(self._trace)

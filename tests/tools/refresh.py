@@ -12,9 +12,10 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from mrlite.stepper.saving import keep_pictures
+
 NOTEBOOKS = Path(__file__).resolve().parents[2] / "notebooks"
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
-WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def execute(path: Path) -> NotebookNode:
@@ -24,10 +25,9 @@ def execute(path: Path) -> NotebookNode:
     how = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
     NotebookClient(notebook, resources=resources, kernel_name="python3", **how).execute()
     notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    keep_pictures(notebook)
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            for output in cell.outputs:
-                output.get("data", {}).pop(WIDGET, None)
             cell.outputs = [output for output in cell.outputs if output.get("data") != {}]
     return notebook
 
