@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from .engine import stages
@@ -117,6 +117,11 @@ class TaskTrace:
         """The groups that a map task sent to each reducer."""
         return {reducer: stages.merge(map(unpack, runs)) for reducer, runs in self.runs.items()}
 
+    def add_waiting(self, inputs: Iterable[Pair]) -> None:
+        """Add those of the task's inputs that it never got to."""
+        read = sum(call.input is not None for call in self.calls)
+        self.calls += [Call(each, state="waiting") for each in islice(inputs, read, MAX_PAIRS)]
+
     def group_of(self, key: Any) -> Any:
         """Return the key that the reducer sees."""
         return self.group_by(key) if self.group_by else key
@@ -157,8 +162,14 @@ class Recorder:
             else:
                 task.calls, task.runs, task.group_by = calls, attempt.report.runs, attempt.group_by
                 task.combines = logs["combiner"].calls if "combiner" in logs else []
-        for task in tasks[: len(self.splits)] if error else []:
-            read = sum(call.input is not None for call in task.calls)
-            rest = islice(task.split.records(), read, MAX_PAIRS)
-            task.calls = list(chain(task.calls, (Call(record, state="waiting") for record in rest)))
+        if error:
+            maps = tasks[: len(self.splits)]
+            for task in maps:
+                task.add_waiting(task.split.records())
+            if any(attempt.task.stage == "reduce" for attempt in self.attempts):
+                group_by = maps[0].group_by if maps else None
+                for task in tasks[len(maps) :]:
+                    fetched = (sender.sent.get(task.number, {}).items() for sender in maps)
+                    groups = stages.sort(stages.merge(fetched), group_by)
+                    task.add_waiting(stages.regroup(groups, group_by) if group_by else groups)
         return tasks

@@ -215,6 +215,7 @@ def test_the_report_in_full():
         "  ('a', 6)",
         "The keys that differ:",
         "  'a':  run A gives 3.0;  run B gives 3.75",
+        "The stepper shows run B.",
     ]
 
 
@@ -254,10 +255,14 @@ job = Job(lines, lambda name, counts: [(name, sum(counts))])""")["job"]
     assert "Passed" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("body", ["pass", "yield 1, 1", "try: len(line)\n        except Exception: pass"])
+@pytest.mark.parametrize(
+    "body", ["pass", "yield 1, 1", "try: len(line)\n        except Exception: pass"]
+)
 def test_a_job_that_never_ends_is_stopped(body, monkeypatch):
     monkeypatch.setattr("mrlite.checker.trials.SECONDS", 0.3)
-    error = failure(f"def mapper(_, line):\n    yield 0, 0\n    while True:\n        {body}\njob = Job(mapper, add)")
+    error = failure(
+        f"def mapper(_, line):\n    yield 0, 0\n    while True:\n        {body}\njob = Job(mapper, add)"
+    )
     assert "never ends" in str(error)
 
 
@@ -291,7 +296,9 @@ def test_answers_that_differ(first, second):
 def test_a_prediction_names_wrong_keys_but_not_the_answer(capsys):
     with pytest.raises(AssertionError) as caught:
         check_groups(lambda: {"up": [1], "down": [1]}, WORDCOUNT, ["up up zebra"])
-    assert "wrong for: 'up'.\nThere is no group for: 'down'.\nYou have left out 1 key." in str(caught.value)
+    assert "wrong for: 'up'.\nThere is no group for: 'down'.\nYou have left out 1 key." in str(
+        caught.value
+    )
     assert "zebra" not in str(caught.value)
     assert caught.value.trace is None
     check_groups({"b": [1]}, WORDCOUNT, ["a b", "b"], task="map-1")

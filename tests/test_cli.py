@@ -46,10 +46,14 @@ def recommendations(graph, top):
 
 
 @pytest.mark.parametrize("top", [1, 10])
-@pytest.mark.parametrize("graph", [nx.les_miserables_graph(), nx.karate_club_graph(), nx.star_graph(30)])
+@pytest.mark.parametrize(
+    "graph", [nx.les_miserables_graph(), nx.karate_club_graph(), nx.star_graph(30)]
+)
 def test_friends_equals_networkx(graph, top, run):
     rows = run("friends", "--top", top, text="\n".join(nx.generate_edgelist(graph, data=False)))
-    assert sorted(rows, key=lambda row: row[0]) == sorted(recommendations(graph, top), key=lambda row: row[0])
+    assert sorted(rows, key=lambda row: row[0]) == sorted(
+        recommendations(graph, top), key=lambda row: row[0]
+    )
 
 
 def test_friends_shuffles_lists_and_not_candidate_pairs():
@@ -119,6 +123,10 @@ def test_an_ambiguous_line_is_refused(text, line, way_out, run):
     assert way_out in complaint
 
 
+def test_a_name_is_the_same_however_its_accents_are_stored(run):
+    assert sorted(run("friends", text="a Zo\u00eb\nZoe\u0308 c")) == [["a", "c", "1"], ["c", "a", "1"]]
+
+
 def test_header(run):
     assert sorted(run("friends", "--header", text="who knows whom\na b\nb c\nc d")) == SQUARE
     assert run("friends", text="user,friend\nfriend,a") == []
@@ -126,7 +134,15 @@ def test_header(run):
 
 @pytest.mark.parametrize(
     "text",
-    ["b\ta,c\nd\tc\ne\t", "b:a,c\nd:c\ne:", "b a c\nd c\ne", "b: a c\nd：c", "b,a,c\nd,c,", "user\tfriends\nb\ta\tc\nc\td", 'b,"a,c"\nd,c'],
+    [
+        "b\ta,c\nd\tc\ne\t",
+        "b:a,c\nd:c\ne:",
+        "b a c\nd c\ne",
+        "b: a c\nd：c",
+        "b,a,c\nd,c,",
+        "user\tfriends\nb\ta\tc\nc\td",
+        'b,"a,c"\nd,c',
+    ],
 )
 def test_adjacency(text, run):
     assert sorted(run("friends", "--adjacency", text=text)) == SQUARE
@@ -134,7 +150,12 @@ def test_adjacency(text, run):
 
 def test_adjacency_with_spaces_in_names(run):
     rows = run("friends", "--adjacency", text="Al Lee: Bo Li, Cy\nDi: Bo Li")
-    assert sorted(row[:2] for row in rows) == [["Al Lee", "Di"], ["Bo Li", "Cy"], ["Cy", "Bo Li"], ["Di", "Al Lee"]]
+    assert sorted(row[:2] for row in rows) == [
+        ["Al Lee", "Di"],
+        ["Bo Li", "Cy"],
+        ["Cy", "Bo Li"],
+        ["Di", "Al Lee"],
+    ]
 
 
 def test_text_jobs_equal_plain_python(run):
@@ -144,14 +165,23 @@ def test_text_jobs_equal_plain_python(run):
         for word in text.split():
             index[word].add(name)
     lines = {line for text in texts.values() for line in text.splitlines()}
-    assert sorted(run("wordcount", *FOLDERS)) == sorted([word, str(n)] for word, n in counts.items())
-    assert sorted(run("index", FOLDERS[0], "--files", FOLDERS[1])) == sorted([w, " ".join(sorted(d))] for w, d in index.items())
-    assert sorted(map("\t".join, run("dedup", *FOLDERS))) == sorted({line.rstrip() for line in lines} - {""})
+    assert sorted(run("wordcount", *FOLDERS)) == sorted(
+        [word, str(n)] for word, n in counts.items()
+    )
+    assert sorted(run("index", FOLDERS[0], "--files", FOLDERS[1])) == sorted(
+        [w, " ".join(sorted(d))] for w, d in index.items()
+    )
+    assert sorted(map("\t".join, run("dedup", *FOLDERS))) == sorted(
+        {line.rstrip() for line in lines} - {""}
+    )
     assert sorted(map("\t".join, run("dedup", "--exact", *FOLDERS))) == sorted(lines)
 
 
 def test_index_mends_the_tutorials_faults(run):
-    assert run("index", "--reducers", 1, text=" p2\tcat  cat\n\np1 cat dog \np3") == [["cat", "p1 p2"], ["dog", "p1"]]
+    assert run("index", "--reducers", 1, text=" p2\tcat  cat\n\np1 cat dog \np3") == [
+        ["cat", "p1 p2"],
+        ["dog", "p1"],
+    ]
 
 
 @pytest.mark.parametrize("job", ["friends", "index", "dedup", "wordcount"])
@@ -159,7 +189,12 @@ def test_empty_and_unreadable_input(job, run, tmp_path):
     assert run(job, text="") == run(job, text="\ufeff") == []
     with zipfile.ZipFile(sheet := io.BytesIO(), "w") as archive:
         archive.writestr("xl/workbook.xml", "<workbook/>")
-    for data in (sheet.getvalue(), "甲 乙".encode("gbk"), "a b".encode("utf-16"), "a b".encode("utf-16-le")):
+    for data in (
+        sheet.getvalue(),
+        "甲 乙".encode("gbk"),
+        "a b".encode("utf-16"),
+        "a b".encode("utf-16-le"),
+    ):
         assert "in.txt is not utf-8 text" in (complaint := run(job, text=data))
         assert "--encoding" in complaint
         assert complaint.count("\n") == 1
@@ -192,7 +227,12 @@ def test_a_job_file_in_an_ascii_locale(tmp_path):
     ascii_only = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     run = mrlite("run", "job.py", "a", cwd=tmp_path, env=ascii_only)
     assert (run.stdout, run.stderr) == ("中文é\t3\n", "said\n")
-    assert mrlite("run", "job.py", "a", "-o", "out", "--maps", 1, cwd=tmp_path, env=ascii_only).returncode == 0
+    assert (
+        mrlite(
+            "run", "job.py", "a", "-o", "out", "--maps", 1, cwd=tmp_path, env=ascii_only
+        ).returncode
+        == 0
+    )
     assert contents(tmp_path / "out")["part-m-00000"] == "中文é\t3\n"
     (tmp_path / "a").write_text("x\n\n")
     run = mrlite("trace", "job.py", "a", "-o", "page.html", cwd=tmp_path, env=ascii_only)

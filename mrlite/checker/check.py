@@ -105,7 +105,7 @@ class Search:
         if self.expected:
             self.answer(self.records)  # a fault in `expected` itself is not the job's
             self.look(self.records, "expected", self.usual, self.usual)
-            others = list(self.other_inputs())
+            others = list(filter(self.has_answer, self.other_inputs()))
             for records in others:
                 self.look(records, "other input", self.usual, self.usual)
             passed += f", and the expected one on {plural(1 + len(others), 'input')}"
@@ -137,6 +137,14 @@ class Search:
                 )
         return pairs
 
+    def has_answer(self, records: list[Pair]) -> bool:
+        """Whether `expected` accepts these records. Without some, the question may make no sense."""
+        try:
+            self.answer(records)
+        except Exception:
+            return False
+        return True
+
     def fault(
         self, records: list[Pair], varied: str, first: Layout, second: Layout
     ) -> Fault | None:
@@ -145,10 +153,9 @@ class Search:
         other = self.run(records, second, trace=varied == "partitioner")
         found: Differences = {}
         if varied in ("expected", "other input"):
-            try:
-                found = differences(self.answer(records), other.pairs, self.noise)
-            except Exception:  # without some record, the question makes no sense
+            if not self.has_answer(records):
                 return None
+            found = differences(self.answer(records), other.pairs, self.noise)
         elif varied == "partitioner":
             one = self.run(records, first, trace=True)
             found = differences(_routes(one), _routes(other))

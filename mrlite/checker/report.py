@@ -74,6 +74,8 @@ class Fault:
                     for key, values in self.differences.items()
                 ]
             )
+        if self.varied in VARIED:
+            text.append(f"The stepper shows {sides[not self.errors[0]]}.")
         key = next(iter(self.differences), None)
         failure = CheckError("\n".join([*text, f"Hint: {hint}"]), hint, trace, key)
         failure.fault = self
@@ -81,7 +83,7 @@ class Fault:
 
 
 def _gives(side: str, values: list[Any]) -> str:
-    shown = " and ".join(map(short, values[:4])) or "nothing"
+    shown = " and ".join(map(short, values[:4])) or "no pair"
     shown += f" and {len(values) - 4:,} more" * (len(values) > 4)
     return f"{side} {shown}" if side == "expected" else f"{side} gives {shown}"
 

@@ -9,6 +9,7 @@ from typing import Any
 from .errors import JobError, Mistake, short
 
 PLAIN_KEYS = frozenset({str, int, bytes, bool, type(None)})
+PLUS_128 = bytes(byte ^ 128 for byte in range(256))
 Kinds = dict[tuple[str, str], Any]  # (place in the key, kind) -> an example
 
 
@@ -40,17 +41,34 @@ def as_key(key: Any) -> Any:
 def hadoop_hash(key: Any) -> int:
     """Return Hadoop's hash of `key`, without its sign bit. It is the same on every machine."""
     if isinstance(key, str):
-        key = key.encode("utf-8", "surrogatepass")
-    if isinstance(key, bytes | tuple):
-        total = 1
-        for part in memoryview(key).cast("b") if isinstance(key, bytes) else map(hadoop_hash, key):
-            total = (31 * total + part) & 0x7FFFFFFF
-        return total
+        return _hash_bytes(key.encode("utf-8", "surrogatepass"))
+    if isinstance(key, bytes):
+        return _hash_bytes(key)
+    if isinstance(key, tuple):
+        return _fold(map(hadoop_hash, key))
     if key is None:
         return 0
     if abs(key) != float("inf") and key == int(key):  # 1, 1.0 and True are one key
         return int(key) & 0x7FFFFFFF
     return struct.unpack("q", struct.pack("d", key))[0] & 0x7FFFFFFF
+
+
+def _fold(parts: Iterable[int]) -> int:
+    total = 1
+    for part in parts:
+        total = (31 * total + part) & 0x7FFFFFFF
+    return total
+
+
+def _hash_bytes(data: bytes) -> int:
+    """Fold the bytes, which in Java run from -128 to 127."""
+    if not 12 < len(data) < 640:
+        return _fold(data if data.isascii() else memoryview(data).cast("b"))
+    # The fold reads the bytes as digits in base 31, and int() does that much faster, for up to
+    # 640 digits. It takes no digit above 30, so each byte is raised by 128 and read in two halves.
+    halves, power = data.translate(PLUS_128).hex(), 31 ** len(data)
+    digits = 16 * int(halves[::2], 31) + int(halves[1::2], 31)
+    return (power + digits - 128 * (power // 30)) & 0x7FFFFFFF
 
 
 def rank(key: Any) -> tuple[Any, ...]:

@@ -26,14 +26,17 @@ def fields(thing: Any) -> list[str]:
 
 def encode(pairs: list[Pair]) -> bytes:
     """Return the pairs as lines of tab-separated fields, in UTF-8."""
-    lines = []
-    for key, value in pairs:
-        if type(key) in AS_IS and type(value) in AS_IS:
-            lines.append(f"{key}\t{value}")
-        elif type(key) is str and value is None:
-            lines.append(key)
-        elif row := fields((key, value)):
-            lines.append("\t".join(row))
+    try:
+        lines = list(map("\t".join, pairs))
+    except TypeError:  # they are not all text
+        lines = []
+        for key, value in pairs:
+            if type(key) in AS_IS and type(value) in AS_IS:
+                lines.append(f"{key}\t{value}")
+            elif type(key) is str and value is None:
+                lines.append(key)
+            elif row := fields((key, value)):
+                lines.append("\t".join(row))
     text = "\n".join([*lines, ""])
     if text.count("\n") != len(lines) or "\r" in text:
         line = next(line for line in lines if "\n" in line or "\r" in line)

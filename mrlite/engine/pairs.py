@@ -49,10 +49,8 @@ class Values:
     """The values of one group. As on a cluster, they can be read only once."""
 
     __slots__ = ("_rest", "_looped")
-
-    def __init__(self, values: list[Any]) -> None:
-        self._rest = iter(values)
-        self._looped = False
+    _rest: Iterator[Any]
+    _looped: bool
 
     def __iter__(self) -> Iterator[Any]:
         if self._looped:
@@ -69,6 +67,14 @@ class Values:
 
     def __repr__(self) -> str:
         return "<values: loop over them, or see them all with list(values)>"
+
+
+def once(groups: Iterable[tuple[Any, list[Any]]]) -> Iterator[Pair]:
+    """Yield each key with its Values."""
+    for key, items in groups:
+        values = Values()
+        values._rest, values._looped = iter(items), False
+        yield key, values
 
 
 def as_output(returned: Any) -> Iterable[Any]:

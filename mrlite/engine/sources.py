@@ -17,13 +17,13 @@ from .pairs import Pair, snapshot
 
 MAX_MAPS = 100_000
 LARGE_BYTES = 2_000_000  # an input of this size is worth more tasks, and more processes
-SPLIT_BYTES = 4_000_000  # far below Hadoop's 128 MB, so that a laptop's cores all get work
+SPLIT_BYTES = 8_000_000  # far below Hadoop's 128 MB, so that a laptop's cores all get work
 RECORD_BYTES = 20  # a short record costs about as much work as this much text
 
 
 def default_maps(size: int) -> int:
     """Return the number of map tasks for an input of `size` bytes."""
-    return 2 if size < LARGE_BYTES else max(8, -(-size // SPLIT_BYTES))
+    return 2 if size < LARGE_BYTES else max(4, -(-size // SPLIT_BYTES))
 
 
 def even_edges(size: int, pieces: int) -> list[int]:

@@ -8,14 +8,16 @@ Each is a plain function over plain data. The trace, the fast run and Spark's ta
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import groupby, starmap
+from operator import itemgetter
 from types import GeneratorType
 from typing import Any, TypeVar
 
 from .errors import Mistake, short
 from .keys import PLAIN_KEYS, hadoop_hash, rank
 from .log import Log
-from .pairs import PLAIN_VALUES, Count, Function, Pair, Values, as_output, as_pair, per_task
+from .pairs import PLAIN_VALUES, Count, Function, Pair, as_output, as_pair, once, per_task
 
 Group = tuple[Any, list[Any]]  # a key and its values
 Groups = dict[Any, list[Any]]
@@ -42,7 +44,7 @@ def call(function: Function, inputs: Iterable[Pair], log: Log) -> Iterator[Pair]
         for pair in output if type(output) is GeneratorType else as_output(output):
             if type(pair) is tuple and len(pair) == 2:
                 key, value = pair
-                if type(key) in PLAIN_KEYS and type(value) in PLAIN_VALUES:
+                if (type(key) is str or type(key) in PLAIN_KEYS) and type(value) in PLAIN_VALUES:
                     yield pair  # the usual case: nothing to check or to copy
                     continue
             if type(pair) is Count:
@@ -72,15 +74,14 @@ def combine(combiner: Function, groups: Iterable[Group], log: Log | None = None)
     Here it runs once. A cluster may run it several times, or not at all.
     """
     log = log or Log()
-    for key, values in groups:
-        for pair in call(combiner, [(key, Values(values))], log):
-            if pair[0] != key:
-                raise Mistake(
-                    f"The combiner changes the key {short(key)} to {short(pair[0])}. On a cluster "
-                    "that pair would go to the wrong reducer. Yield the key that the combiner "
-                    "was given, and change keys in the mapper or the reducer."
-                )
-            yield pair
+    for pair in call(combiner, once(log.follow(groups)), log):
+        if log.input and pair[0] != log.input[0]:
+            raise Mistake(
+                f"The combiner changes the key {short(log.input[0])} to {short(pair[0])}. On a "
+                "cluster that pair would go to the wrong reducer. Yield the key that the combiner "
+                "was given, and change keys in the mapper or the reducer."
+            )
+        yield pair
 
 
 def partition(
@@ -131,11 +132,10 @@ def merge(partitions: Iterable[Iterable[Group]]) -> Groups:
 
 def sort(groups: Groups, group_by: Function | None = None) -> list[Group]:
     """Return the groups in order of key. With `group_by`, in order of (group_by(key), key)."""
-    try:
-        keys = sorted(groups, key=(lambda key: (group_by(key), key)) if group_by else None)
-    except TypeError:  # Python cannot compare None
-        keys = sorted(groups, key=lambda key: order(key, group_by))
-    return [(key, groups[key]) for key in keys]
+    if not group_by:
+        with suppress(TypeError):  # the quick way, but Python cannot compare None
+            return sorted(groups.items(), key=itemgetter(0))
+    return sorted(groups.items(), key=lambda group: order(group[0], group_by))
 
 
 def order(key: Any, group_by: Function | None) -> Any:
@@ -153,4 +153,4 @@ def reduce_groups(
     reducer: Function, groups: Iterable[Group], log: Log | None = None
 ) -> Iterator[Pair]:
     """Yield the pairs that the reducer makes from the sorted groups of one reduce task."""
-    return call(reducer, ((key, Values(values)) for key, values in groups), log or Log())
+    return call(reducer, once(groups), log or Log())

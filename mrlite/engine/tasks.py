@@ -21,7 +21,7 @@ from .pairs import Function, Pair
 from .sources import Split
 
 MAX_ATTEMPTS = 4  # as in Hadoop
-SPILL_BYTES = 200 * 10**6  # a map task that holds this much sends it on, and starts afresh
+SPILL_BYTES = 300 * 10**6  # a map task that holds this much sends it on, and starts afresh
 
 
 class Functions(NamedTuple):
@@ -163,7 +163,7 @@ class Attempt:
     def _combine(self, combiner: Function, groups: stages.Groups) -> stages.Groups:
         self.role, log = "combiner", self._log("combiner")
         self.report.counters["combine_input_records"] += sum(map(len, groups.values()))
-        inputs = log.follow(self.plan.conditions.arrange(groups.items()))
+        inputs = self.plan.conditions.arrange(groups.items())
         groups = stages.group(
             chain.from_iterable(log.batches(stages.combine(combiner, inputs, log)))
         )

@@ -1,6 +1,7 @@
 """Read the names on a line of a friend list, as people type it or a spreadsheet saves it."""
 
 import re
+import unicodedata
 from collections import Counter
 from itertools import islice
 from typing import NamedTuple
@@ -55,6 +56,7 @@ def style_of(file: FileSplit, adjacency: bool) -> Style:
 
 def read_friendships(line: str, adjacency: bool, style: Style) -> list[str]:
     """Return a person and their friends, or nothing for a blank line or a comment."""
+    line = unicodedata.normalize("NFC", line)  # é as one character or as two is the same name
     if adjacency or style.separated or style.spaced or SPECIAL.search(line):
         bare, separator, names = _split(line, adjacency, style.spaced)
         unsure = separator == " " and len(names) > 1 and bare == names

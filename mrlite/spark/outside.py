@@ -86,7 +86,7 @@ def read(spark: Any, *addresses: str, header: Any = False) -> Any:
     files = sorted(map(unquote, spark.read.text(list(addresses)).inputFiles()))
     names = names_below_common_folder([PurePosixPath(file).parts for file in files])
     sizes = {
-        f"mapreduce.input.fileinputformat.split.{end}size": str(8 * SPLIT_BYTES)
+        f"mapreduce.input.fileinputformat.split.{end}size": str(SPLIT_BYTES)
         for end in ("min", "max")
     }
 

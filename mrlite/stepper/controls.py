@@ -39,13 +39,14 @@ def explore(job: Job, source: Any, maps: int | None = None, reducers: int = 2) -
     maps = len(source.splits(maps)) or 1
     controls = {}
     if original is not None:
-        controls["text"] = widgets.Textarea(original, description="input", rows=4)
+        rows = max(4, min(original.count("\n") + 2, 9))
+        controls["text"] = widgets.Textarea(original, description="input", rows=rows)
     controls["maps"] = widgets.IntSlider(maps, 1, max(8, maps), description="map tasks")
     if job.reducer:
         controls["reducers"] = widgets.IntSlider(
             reducers, 1, max(8, reducers), description="reducers"
         )
-        label = "combiner" if job.combiner else "combiner (this job has none)"
+        label = "combiner" if job.combiner else "combiner (none given)"
         controls["combiner"] = widgets.Checkbox(
             bool(job.combiner), description=label, disabled=not job.combiner
         )

@@ -66,9 +66,7 @@ class Drawing:
         }
 
     def _stopped_in_map(self) -> bool:
-        return bool(self.trace.error) and not any(
-            task.calls or task.lost for task in self.trace.reduces
-        )
+        return bool(self.trace.error) and not any(task.calls for task in self.trace.reduces)
 
     def _about(self, key: Any) -> dict[str, Any]:
         route = self.routes.get(key)
@@ -122,10 +120,12 @@ class Drawing:
 
     def _split(self) -> None:
         counts = [sum(call.input is not None for call in task.calls) for task in self.trace.maps]
+        files = {getattr(task.split, "name", "") for task in self.trace.maps}
         self._step("split", sentences.start(self.trace, sum(counts)))
         for task, count in zip(self.trace.maps, counts):
             self._step("split", sentences.split(task, count), card=task.label)
-            self.cards[task.label].facts.append(span("fact", f"{plural(count, 'record')} in"))
+            file = f"{task.split.name} · " if len(files) > 1 else ""
+            self.cards[task.label].facts.append(span("fact", f"{file}{plural(count, 'record')} in"))
 
     def _record(self, task: TaskTrace, number: int, record: Pair, last: bool) -> tuple[str, str]:
         """Return the node and the HTML of an input record."""

@@ -29,7 +29,8 @@ def tag(
 
 def span(classes: str, text: str, **data: int | None) -> str:
     """Return an element around `text`, which stays text whatever it holds."""
-    return tag(classes, escape(text), name="span", style="", **data)
+    spaces = re.sub("  +", lambda gap: tag("gap", gap[0], name="span"), escape(text))
+    return tag(classes, spaces, name="span", style="", **data)
 
 
 def colour(reducer: int | None) -> str:

@@ -42,7 +42,8 @@ class Panel:
         areas = [c for c in self.controls.values() if isinstance(c, widgets.Textarea)]
         others = [c for c in [*self.controls.values(), *extras] if c not in areas]
         for area in areas:
-            area.layout.width, area.layout.flex = "40%", "0 0 auto"
+            area.layout.width, area.layout.flex = "55%", "0 0 auto"
+            area.add_class("mr-input")
         wrapped = widgets.HBox(others, layout={"flex_flow": "row wrap", "flex": "1"})
         self.box = widgets.HBox([*areas, wrapped])
         for control in self.controls.values():

@@ -1,5 +1,6 @@
 """What the stepper says at each step, and what it asks in predict mode. All return HTML."""
 
+import re
 from html import escape
 from typing import Any
 
@@ -107,7 +108,8 @@ def done(trace: Trace) -> str:
 
 def failure(trace: Trace) -> str:
     assert trace.error
-    return f"{bold('✗ ' + trace.error.where)} {escape(trace.error.what)}"
+    what = re.sub("`(.*?)`", r"<code>\1</code>", escape(trace.error.what))
+    return f"{bold('✗ ' + trace.error.where.removesuffix('.'))}. {what}"
 
 
 def folded(drawn: int, keys: int) -> str:

@@ -35,15 +35,13 @@ def main() -> None:
                     lab.run_all()
                 lab.page.wait_for_timeout(2500)
                 panel = lab.find(".jp-WindowedPanel-outer")
-                for number, top in enumerate(range(0, panel.evaluate("e => e.scrollHeight"), 1700)):
+                height = lab.find(".jp-Notebook .jp-WindowedPanel-viewport").bounding_box()["height"]
+                for number, top in enumerate(range(0, int(height), 1700)):
                     panel.evaluate("(e, top) => { e.scrollTop = top }", top)
                     lab.page.wait_for_timeout(300)
-                    panel.screenshot(
-                        path=(path := options.folder / f"{notebook.stem}-{number}.png")
-                    )
+                    path = options.folder / f"{notebook.parent.name}-{notebook.stem}-{number}.png"
+                    panel.screenshot(path=path)
                     print(path)
-                    if panel.evaluate("e => e.scrollTop") < top:
-                        break
             print("Errors in the page:", lab.errors or "none")
 
 
