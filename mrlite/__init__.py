@@ -12,15 +12,39 @@
 In a notebook, write `trace` in place of `run` to step through the job.
 """
 
-from .checker.check import check
-from .checker.exercises import check_groups, exercise
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from .engine.errors import JobError
 from .engine.pairs import Count, per_task
 from .engine.sources import read
 from .job import Job
 from .result import Result
-from .stepper.controls import explore, live
-from .trace import Trace
+
+if TYPE_CHECKING:
+    from .checker.check import check
+    from .checker.exercises import check_groups, exercise
+    from .stepper.controls import explore, live
+    from .trace import Trace
+
+# These load on first use, so that a plain job, and each of its workers, starts quickly.
+_LATER = {
+    "check": ".checker.check",
+    "check_groups": ".checker.exercises",
+    "exercise": ".checker.exercises",
+    "explore": ".stepper.controls",
+    "live": ".stepper.controls",
+    "Trace": ".trace",
+    "spark": ".spark",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LATER:
+        raise AttributeError(f"module 'mrlite' has no attribute {name!r}")
+    module = import_module(_LATER[name], __name__)
+    return getattr(module, name, module)
+
 
 __all__ = [
     "Count",

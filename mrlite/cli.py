@@ -18,13 +18,13 @@ from .engine.sources import Files, read
 from .job import Job
 from .ready import friend_lists, friends, text
 
-EXAMPLES = """examples:
-  mrlite lab                                    open the course in JupyterLab
-  mrlite run wordcount book.txt                 print each word and its count
-  mrlite run friends edges.csv --top 3 -o out   write part files into the folder out
-  mrlite run index --files books/               index each file as one document
-  mrlite run myjob.py "logs/*.gz"               run the `job` that myjob.py defines
-  mrlite trace dedup lines.txt -o page.html     save the stepper as a page
+EXAMPLES = """examples, from the course's folder:
+  mrlite lab
+  mrlite run wordcount data/python-docs
+  mrlite run friends data/les-miserables.txt --top 3 -o out
+  mrlite run index --files "data/chinese/*.txt"
+  mrlite run myjob.py data/pages.txt --reducers 4
+  mrlite trace friends data/friends.txt -o page.html
 """
 OWN_OPTIONS = {"top": "friends", "adjacency": "friends", "files": "index", "exact": "dedup"}
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from .engine.copies import dumps
 from .engine.errors import (
@@ -26,9 +26,10 @@ from .engine.pairs import Function, per_task
 from .engine.sources import LARGE_BYTES, MAX_MAPS, Source, Split, as_source
 from .engine.tasks import Conditions, Functions, Plan
 from .engine.workers import run_job
-from .recorder import Recorder
 from .result import Result, Written
-from .trace import Trace
+
+if TYPE_CHECKING:
+    from .trace import Trace
 
 MAX_REDUCERS = 1000
 P = ParamSpec("P")
@@ -126,7 +127,7 @@ class Job:
         reducers: int = 2,
         split_bytes: int | None = None,
         fail: Fail = None,
-    ) -> Trace:
+    ) -> "Trace":
         """Return the output and every step that led to it: `job.trace(["to be", "or not"])`."""
         return prepare(self, source, maps, reducers, split_bytes, fail).trace()
 
@@ -179,7 +180,10 @@ class Prepared:
         ):
             return Written(*run_job(self.plan, self.splits, self.large), folder)
 
-    def trace(self) -> Trace:
+    def trace(self) -> "Trace":
+        from .recorder import Recorder
+        from .trace import Trace
+
         self.plan.recorder = recorder = Recorder(self.source, self.splits, self.plan.reducers)
         self.plan.memory = 2**62  # the recorder has its own limits
         try:

@@ -124,7 +124,10 @@ def test_an_ambiguous_line_is_refused(text, line, way_out, run):
 
 
 def test_a_name_is_the_same_however_its_accents_are_stored(run):
-    assert sorted(run("friends", text="a Zo\u00eb\nZoe\u0308 c")) == [["a", "c", "1"], ["c", "a", "1"]]
+    assert sorted(run("friends", text="a Zo\u00eb\nZoe\u0308 c")) == [
+        ["a", "c", "1"],
+        ["c", "a", "1"],
+    ]
 
 
 def test_header(run):

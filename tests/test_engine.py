@@ -65,8 +65,19 @@ def test_mixed_keys_are_refused_in_every_layout(keys, maps, reducers):
 
 
 def test_secondary_sort():
-    pairs = [(("b", 2), "x"), (("a", 10), "y"), (("b", 1), "z"), (("a", 9), "w"), (("a", None), "v")]
-    job = Job(identity, collect, combiner=lambda k, vs: ((k, (k[1], v)) for v in vs), group_by=lambda k: k[0])
+    pairs = [
+        (("b", 2), "x"),
+        (("a", 10), "y"),
+        (("b", 1), "z"),
+        (("a", 9), "w"),
+        (("a", None), "v"),
+    ]
+    job = Job(
+        identity,
+        collect,
+        combiner=lambda k, vs: ((k, (k[1], v)) for v in vs),
+        group_by=lambda k: k[0],
+    )
     assert job.run(pairs, maps=3).parts == [
         [("a", [(None, "v"), (9, "w"), (10, "y")])],
         [("b", [(1, "z"), (2, "x")])],
@@ -75,7 +86,10 @@ def test_secondary_sort():
 
 def test_group_by_need_not_be_a_prefix_and_a_partitioner_gets_the_whole_key():
     job = Job(identity, collect, partitioner=lambda n, _: n > 3, group_by=lambda n: n % 2)
-    assert job.run([(n, n) for n in range(6)]).parts == [[(0, [0, 2]), (1, [1, 3])], [(0, [4]), (1, [5])]]
+    assert job.run([(n, n) for n in range(6)]).parts == [
+        [(0, [0, 2]), (1, [1, 3])],
+        [(0, [4]), (1, [5])],
+    ]
 
 
 @pytest.mark.parametrize("how", ["run", "trace"])
@@ -91,7 +105,9 @@ def test_a_pair_is_captured_when_yielded_and_the_source_is_not_altered(how):
         values[0][0]["seen"].clear()
 
     shared = {"seen": []}
-    result = getattr(Job(mapper, reducer), how)([("a", shared), ("b", shared)], maps=1, fail={"map-0": 1, "reduce-0": 1})
+    result = getattr(Job(mapper, reducer), how)(
+        [("a", shared), ("b", shared)], maps=1, fail={"map-0": 1, "reduce-0": 1}
+    )
     assert list(result) == [("a", [[0], [0, 1]]), ("b", [[0], [0, 1]])]
     assert shared == {"seen": []}
 
@@ -209,7 +225,9 @@ def test_a_dataframe_keeps_the_type_of_each_column():
 
 @pytest.mark.parametrize("encoding", ["gbk", "utf-16", "utf-16-le", "utf-8-sig", "gb18030", "big5"])
 def test_encodings_across_chunks_and_splits(encoding, tmp_path):
-    lines = [f"{n} 上不中文 三" for n in range(40_000)]  # 上 and 不 hold the bytes of LF and CR in UTF-16
+    lines = [
+        f"{n} 上不中文 三" for n in range(40_000)
+    ]  # 上 and 不 hold the bytes of LF and CR in UTF-16
     (tmp_path / "a").write_bytes("\r\n".join(lines).encode(encoding))
     result = Job(identity).run(read(tmp_path / "a", encoding=encoding), maps=7)
     assert [line for _, line in result] == lines
@@ -218,7 +236,9 @@ def test_encodings_across_chunks_and_splits(encoding, tmp_path):
 def test_a_header_is_skipped_once_in_each_file(tmp_path):
     for name in "ab":
         (tmp_path / name).write_text("head\n1\n2\n")
-    assert [line for _, line in Job(identity).run(read(tmp_path, header=True), split_bytes=2)] == list("1212")
+    assert [
+        line for _, line in Job(identity).run(read(tmp_path, header=True), split_bytes=2)
+    ] == list("1212")
 
 
 def test_result():
@@ -228,7 +248,11 @@ def test_result():
     assert len(result) == len(expected)
     assert result.to_frame(columns=["word", "n"]).set_index("word")["n"].to_dict() == expected
     assert result.loads == {"map-0": 6, "map-1": 4, "reduce-0": 4, "reduce-1": 2, "reduce-2": 4}
-    table = Job(identity).run([(("a", 1), None), (("b", 2), 2**60 + 1)]).to_frame(columns=["x", "y", "z"])
+    table = (
+        Job(identity)
+        .run([(("a", 1), None), (("b", 2), 2**60 + 1)])
+        .to_frame(columns=["x", "y", "z"])
+    )
     assert table.values.tolist() == [["a", 1, None], ["b", 2, 2**60 + 1]]
 
 

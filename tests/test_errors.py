@@ -124,7 +124,9 @@ def test_wrong_arguments(functions, advice):
 def test_an_error_names_the_file_and_line_whatever_the_split(maps, header, tmp_path):
     (tmp_path / "n.txt").write_bytes(b"\xef\xbb\xbf1\r\n2\r3\n4\nfive\n6")
     with pytest.raises(JobError, match="on line 5 of n.txt: 'five'"):
-        Job(lambda _, line: [(int(line), 1)]).run(read(tmp_path / "n.txt", header=header), maps=maps)
+        Job(lambda _, line: [(int(line), 1)]).run(
+            read(tmp_path / "n.txt", header=header), maps=maps
+        )
 
 
 @pytest.mark.parametrize("text", ["to be or not", "hello", "To be.\nOr not?", "a " * 5000, ""])
@@ -162,7 +164,9 @@ def test_bad_sources(source):
 
 def test_a_variable_that_cannot_be_copied():
     with pytest.raises(JobError, match="cannot be copied"):
-        cell("import threading; lock = threading.Lock(); Job(lambda k, v: [(k, lock.locked())]).run(['a'])")
+        cell(
+            "import threading; lock = threading.Lock(); Job(lambda k, v: [(k, lock.locked())]).run(['a'])"
+        )
 
 
 def test_the_line_limit(tmp_path):

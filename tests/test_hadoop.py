@@ -18,7 +18,9 @@ PARTITIONS, SPLITS, JOBS = (
     for name in ("partitions", "splits", "jobs")
 )
 CASES = {case["id"]: case for case in JOBS["cases"]}
-DIFFERENT = [name for name in CASES if re.search("invalid_utf8|hidden_named|friends-existing", name)]
+DIFFERENT = [
+    name for name in CASES if re.search("invalid_utf8|hidden_named|friends-existing", name)
+]
 
 
 def java_split(pattern, line):
@@ -53,7 +55,9 @@ TUTORIALS = {
     "friends": Job(friends_mapper, friends_reducer),
     "index": Job(index_mapper, index_reducer, index_reducer),
     "dedup": Job(lambda _, line: [(line, "")], lambda line, _: [(line, "")]),
-    "wordcount": Job(lambda _, line: ((w, 1) for w in re.findall(r"[^ \t\r\n\f]+", line)), add, add),
+    "wordcount": Job(
+        lambda _, line: ((w, 1) for w in re.findall(r"[^ \t\r\n\f]+", line)), add, add
+    ),
 }
 
 
@@ -97,7 +101,9 @@ def test_job(name, tmp_path):
     assert {name: comparable(text, case["compare"]) for name, text in files.items()} == {
         name: comparable(text, case["compare"]) for name, text in case["output"].items()
     }
-    recorded = {name.lower(): n for name, n in case["counters"].items() if name != "SPILLED_RECORDS"}
+    recorded = {
+        name.lower(): n for name, n in case["counters"].items() if name != "SPILLED_RECORDS"
+    }
     assert counters == {"map_input_records": 0, "map_output_records": 0} | recorded
 
 
@@ -118,7 +124,9 @@ def test_key_order():
 @pytest.mark.parametrize("case", SPLITS["cases"], ids=lambda c: f"{c['name']}-{c['split_bytes']}")
 def test_splits(case, tmp_path):
     size = (tmp_path / "input").write_bytes(case["text"].encode())
-    assert stages.split(size, case["split_bytes"]) == [(s["start"], s["length"]) for s in case["splits"]]
+    assert stages.split(size, case["split_bytes"]) == [
+        (s["start"], s["length"]) for s in case["splits"]
+    ]
     result = Job(identity).run(tmp_path / "input", split_bytes=case["split_bytes"])
     # On purpose: the key is the file's name, where Hadoop's is the offset.
     assert result.parts == [[("input", line) for _, line in s["records"]] for s in case["splits"]]

@@ -9,13 +9,23 @@ BROKEN = Job(words, lambda word, counts: [(word, 1 / (word != "to"))])
 
 
 def test_fields(tmp_path):
-    pairs = [("a", 1), (("b", (2, None)), (0.5, "")), ("c", None), (None, "é"), (None, None), (b"d", [1]), ("", "")]
+    pairs = [
+        ("a", 1),
+        (("b", (2, None)), (0.5, "")),
+        ("c", None),
+        (None, "é"),
+        (None, None),
+        (b"d", [1]),
+        ("", ""),
+    ]
     Job(identity).write(pairs, tmp_path / "out", maps=1)
     text = "a\t1\nb\t2\t0.5\t\nc\né\nd\t[1]\n\t\n"
     assert contents(tmp_path / "out") == {"part-m-00000": text, "_SUCCESS": ""}
 
 
-@pytest.mark.parametrize("pair", [("a\nb", 1), ("a", "b\r"), ("a\n", None), ("a", (1, b"\n")), ("\udcff", 1)])
+@pytest.mark.parametrize(
+    "pair", [("a\nb", 1), ("a", "b\r"), ("a\n", None), ("a", (1, b"\n")), ("\udcff", 1)]
+)
 def test_what_would_corrupt_a_row_is_an_error(pair, tmp_path):
     with pytest.raises(JobError, match="Cannot write"):
         Job(identity).write([("fine", 1), pair], tmp_path / "new" / "out")
@@ -41,7 +51,9 @@ def test_overwrite_replaces_old_output_but_only_on_success(tmp_path):
     assert list(tmp_path.iterdir()) == [out]
 
 
-@pytest.mark.parametrize("other", ["essay.txt", ".hidden", "part-r-00000.bak", "part-r-00009/inside"])
+@pytest.mark.parametrize(
+    "other", ["essay.txt", ".hidden", "part-r-00000.bak", "part-r-00009/inside"]
+)
 def test_overwrite_spares_a_folder_that_holds_anything_else(other, tmp_path):
     WORDCOUNT.write(LINES, out := tmp_path / "out")
     (out / other).parent.mkdir(exist_ok=True)

@@ -51,11 +51,19 @@ def cases(draw):
         else:
             job.partitioner = lambda key, reducers: len(str(key)) % reducers
     letters = st.sampled_from([*"ab 中😀\t\x85\u2028\ufeff\r\n\n", "\r\n"])
-    text = "".join(draw(st.lists(letters | st.characters(min_codepoint=1, codec="utf-8"), max_size=50)))
-    options = draw(st.sampled_from(["maps", "split_bytes"]).map(lambda name: {name: st.integers(1, 9)}))
+    text = "".join(
+        draw(st.lists(letters | st.characters(min_codepoint=1, codec="utf-8"), max_size=50))
+    )
+    options = draw(
+        st.sampled_from(["maps", "split_bytes"]).map(lambda name: {name: st.integers(1, 9)})
+    )
     options = draw(st.fixed_dictionaries(options | {"reducers": st.integers(1, 5)}))
     tasks = ["map-0", "reduce-0"] if job.reducer else ["map-0"]
-    return job, text, options | {"fail": draw(st.dictionaries(st.sampled_from(tasks), st.integers(0, 3)))}
+    return (
+        job,
+        text,
+        options | {"fail": draw(st.dictionaries(st.sampled_from(tasks), st.integers(0, 3)))},
+    )
 
 
 def flat(thing):
@@ -72,7 +80,9 @@ def hold(job, text, options):
     assert trace.parts == result.parts
     assert trace.counters == result.counters == written.counters
     assert [files[name] for name in sorted(files)[1:]] == [
-        "".join(filter("\n".__ne__, ("\t".join(f for f in map(flat, pair)) + "\n" for pair in part)))
+        "".join(
+            filter("\n".__ne__, ("\t".join(f for f in map(flat, pair)) + "\n" for pair in part))
+        )
         for part in result.parts
     ]
     assert not job.reducer or all(part == sorted(part) for part in result.parts)
@@ -94,7 +104,11 @@ def test_in_workers(workers, case):
     hold(*case)
 
 
-@given(st.text() | st.text(min_size=600, max_size=3000) | st.builds(str.__mul__, st.text(), st.just(999)))
+@given(
+    st.text()
+    | st.text(min_size=600, max_size=3000)
+    | st.builds(str.__mul__, st.text(), st.just(999))
+)
 def test_the_hash_equals_hadoops_loop(text):
     number = 1
     for byte in text.encode():

@@ -62,16 +62,34 @@ def cluster(tmp_path_factory):
         patch.delenv("PYTHONPATH", raising=False)
 
         def start(name, *options):
-            command = [home / "bin/spark-class", f"org.apache.spark.deploy.{name}", "--host", "127.0.0.1"]
+            command = [
+                home / "bin/spark-class",
+                f"org.apache.spark.deploy.{name}",
+                "--host",
+                "127.0.0.1",
+            ]
             quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-            process = stack.enter_context(subprocess.Popen([*command, *map(str, options)], cwd=folder, **quiet))
+            process = stack.enter_context(
+                subprocess.Popen([*command, *map(str, options)], cwd=folder, **quiet)
+            )
             stack.callback(process.terminate)
             return process
 
         server = start("master.Master", "--port", port, "--webui-port", page)
         wait_for(url := f"http://127.0.0.1:{page}/json/", server)
         for name in "ab":
-            start("worker.Worker", "-c", 1, "-m", "1g", "-d", folder / name, "--webui-port", free_port(), master)
+            start(
+                "worker.Worker",
+                "-c",
+                1,
+                "-m",
+                "1g",
+                "-d",
+                folder / name,
+                "--webui-port",
+                free_port(),
+                master,
+            )
         for _ in range(240):
             if json.loads(wait_for(url, server))["aliveworkers"] == 2:
                 break
@@ -85,7 +103,10 @@ def cluster(tmp_path_factory):
 
 @pytest.fixture
 def books(tmp_path):
-    for name, text in {"x/a.txt": "\ufeff" + "\r\n".join(LINES * 9), "y z/a.txt": "中文 be\n"}.items():
+    for name, text in {
+        "x/a.txt": "\ufeff" + "\r\n".join(LINES * 9),
+        "y z/a.txt": "中文 be\n",
+    }.items():
         (tmp_path / name).parent.mkdir()
         (tmp_path / name).write_bytes(text.encode())
     return tmp_path
@@ -108,7 +129,9 @@ def test_addresses_encodings_lists_and_chains(cluster, books):
     job, source = JOBS["group_by"], books / "*/a.txt"
     assert spark.run(job, f"file://{source}", cluster).collect() == list(job.run(source))
     (books / "gbk").write_bytes("中文 中文".encode("gbk"))
-    assert spark.run(JOBS["combiner"], read(books / "gbk", encoding="gbk"), cluster).collect() == [("中文", 2)]
+    assert spark.run(JOBS["combiner"], read(books / "gbk", encoding="gbk"), cluster).collect() == [
+        ("中文", 2)
+    ]
     swap = cell("job = Job(lambda w, n: [(n, w)], lambda n, ws: [(n, sorted(ws))])")["job"]
     chained = spark.run(swap, spark.run(JOBS["combiner"], LINES, cluster), cluster)
     assert dict(chained.collect()) == {1: ["see"], 2: ["be", "not", "or"], 3: ["to"]}

@@ -33,7 +33,10 @@ def large(tmp_path):
 
 
 def test_a_script_needs_no_main_guard(large):
-    script = SCRIPT + "print(os.getpid() in dict(job.run('in')).values(), os.getpid() in dict(job.run(['a'])).values())"
+    script = (
+        SCRIPT
+        + "print(os.getpid() in dict(job.run('in')).values(), os.getpid() in dict(job.run(['a'])).values())"
+    )
     (large / "script.py").write_text(script)
     run = subprocess.run([sys.executable, "script.py"], cwd=large, capture_output=True, text=True)
     assert (run.stdout, run.stderr) == ("False True\n", "")
@@ -73,7 +76,9 @@ def test_workers_agree_on_hash_and_see_an_edited_module(workers, tmp_path, monke
 def test_a_chain_keeps_its_pairs_on_disk_and_then_removes_them(workers, scratch):
     first = Job(lambda _, line: [(line, 1)], lambda key, ones: [(key, sum(ones))]).run(LINES * 2)
     assert all(block.path for part in first.blocks for block in part)
-    assert dict(Job(lambda line, n: [(n, 1)], lambda n, ones: [(n, sum(ones))]).run(first, maps=3)) == {2: 3}
+    assert dict(
+        Job(lambda line, n: [(n, 1)], lambda n, ones: [(n, sum(ones))]).run(first, maps=3)
+    ) == {2: 3}
     del first
     assert not list(scratch.iterdir())
 
@@ -84,8 +89,14 @@ def test_nothing_is_left_behind(event, large, scratch):
     with (large / "in").open("a") as file:
         file.write("wait\n")
     command = [sys.executable, "-m", "mrlite", "run", "job.py", "in", "-o", "out"]
-    with psutil.Popen(command, cwd=large, stderr=subprocess.PIPE, text=True, start_new_session=True,
-                      preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+    with psutil.Popen(
+        command,
+        cwd=large,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
         while not (large / "waiting").exists():
             assert process.poll() is None
             time.sleep(0.05)
@@ -98,7 +109,9 @@ def test_nothing_is_left_behind(event, large, scratch):
             process.terminate()
         complaint = process.communicate(timeout=60)[1]
     assert process.returncode
-    assert complaint.startswith("mrlite: A worker process died") if "kill" in event else not complaint
+    assert (
+        complaint.startswith("mrlite: A worker process died") if "kill" in event else not complaint
+    )
     assert "Traceback" not in complaint
     _, alive = psutil.wait_procs(children, timeout=5)
     assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
@@ -107,7 +120,9 @@ def test_nothing_is_left_behind(event, large, scratch):
 
 
 @posix_only
-@pytest.mark.parametrize("limit, complaint", [(50_000, "Cannot keep"), (1_000_000, "Cannot write part-r")])
+@pytest.mark.parametrize(
+    "limit, complaint", [(50_000, "Cannot keep"), (1_000_000, "Cannot write part-r")]
+)
 def test_a_disk_that_takes_no_more_leaves_nothing_behind(limit, complaint, large, scratch):
     import resource
 

@@ -138,7 +138,7 @@ class Search:
         return pairs
 
     def has_answer(self, records: list[Pair]) -> bool:
-        """Whether `expected` accepts these records. Without some, the question may make no sense."""
+        """Whether `expected` accepts these records: without some, it may have no answer."""
         try:
             self.answer(records)
         except Exception:

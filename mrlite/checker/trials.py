@@ -20,7 +20,7 @@ from ..job import Job, prepare
 from .cluster import Cluster
 from .layouts import Layout
 
-SECONDS = 3.0  # for one run, and a second more for every 2,000 records
+SECONDS = 5.0  # for one run, and a second more for every 2,000 records
 
 
 class OutOfTime(BaseException):
