@@ -4,7 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..engine.pairs import Pair
 from ..recorder import TaskTrace
 from ..trace import Trace
 from .markup import bands, bar, colour, columns, span, tag
@@ -32,10 +31,10 @@ class Card:
     texts: Texts = field(default_factory=lambda: defaultdict(list))
     # A map task:
     partitions: list[str] = field(default_factory=list)
-    sent: list[tuple[int, Pair, list[str]]] = field(default_factory=list)  # reducer, group, nodes
+    sent: dict[int, list[Any]] = field(default_factory=lambda: defaultdict(list))  # (group, nodes)
     painted: int | None = None  # the step at which its pairs get their reducers' colours
     # A reduce task:
-    arrived: str = ""
+    arrived: list[str] = field(default_factory=list)
     sorted: int = 0  # the step at which its groups are sorted
     groups: dict[Any, tuple[str, str]] = field(default_factory=dict)  # node and HTML, by key
 
@@ -81,7 +80,7 @@ def board(
         if task.stage == "reduce":
             body = tag(
                 "stack",
-                listing([card.arrived], "", "layer"),
+                tag("list layer" + " tall" * tall, *card.arrived, until=card.sorted),
                 listing(card.rows, grids[2], "layer", card.sorted),
             )
         elif trace.reduces:

@@ -92,18 +92,20 @@ class Fold:
         for index in sorted({*range(min(first, len(items))), *chosen}):
             yield index, items[index]
 
+    def asked_for(self, task: TaskTrace, call: Call) -> bool:
+        """Whether this call of the mapper made something that was asked for."""
+        if call in self.calls:
+            return True
+        return bool(self.followed or self.found) and any(
+            self.follows(task, key) for key, _ in call.pairs
+        )
+
     def calls_of(self, task: TaskTrace, calls: list[Call]) -> Iterator[tuple[int, Call]]:
         """Yield (index, call) for the calls to draw."""
+        if task.stage == "reduce":
+            return self.pick(calls, 0, lambda c: not c.input or c.input[0] in self.keys, len(calls))
 
         def wanted(call: Call) -> bool:
-            if call.input is None or call.state == "failed" or call in self.calls:
-                return True
-            if task.stage == "reduce":
-                return call.input[0] in self.keys
-            asked = self.followed or self.found
-            return bool(asked) and any(self.follows(task, key) for key, _ in call.pairs)
+            return call.input is None or call.state == "failed" or self.asked_for(task, call)
 
-        if task.stage == "reduce" and self.folded:
-            inputs = (call for call in calls if call.input is None or call.input[0] in self.keys)
-            return self.pick(calls, 0, set(inputs).__contains__, len(calls))
         return self.pick(calls, (self.rows + 1) // 2, wanted)

@@ -4,7 +4,8 @@ from typing import Any
 
 from ..engine.errors import brief
 from ..trace import Trace
-from .drawing import Drawing
+from .canvas import Canvas
+from .drawing import draw
 from .fold import Fold
 from .markup import still, tag
 
@@ -25,9 +26,11 @@ def scene(trace: Trace, find: str = "", room: int = ROOM) -> dict[str, Any]:
     jobs: list[dict[str, Any]] = []
     needed: set[int] = set()
     for number in reversed(range(len(traces))):
-        drawing = Drawing(traces[number], number, Fold(traces[number], room, find, needed), nodes)
-        jobs.insert(0, drawing.job())
-        needed = drawing.needed
+        canvas = Canvas(traces[number], number, Fold(traces[number], room, find, needed), nodes)
+        jobs.insert(0, draw(canvas))
+        needed = {record for record, asked in canvas.records.items() if asked} or set(
+            canvas.records
+        )
     return {"jobs": jobs, "nodes": nodes, "find": find}
 
 
@@ -45,7 +48,7 @@ def step_number(job: dict[str, Any], step: int | str | None) -> int:
 
 def picture(trace: Trace, step: int | str | None = None) -> str:
     """Return one step as HTML that needs no script and no style sheet."""
-    job = Drawing(trace, 0, Fold(trace, STILL_ROOM, "", set()), {}).job()
+    job = draw(Canvas(trace, 0, Fold(trace, STILL_ROOM, "", set()), {}))
     index = step_number(job, step)
     note = tag("note", "A still picture. Run this cell to step through it.")
     return still(tag("sentence", job["steps"][index]["text"]) + job["html"] + note, index)

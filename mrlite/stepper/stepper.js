@@ -171,7 +171,8 @@ function render({ model, el }) {
       for (const name of reached) for (const other of next(name)) if (scene.nodes[other]) reached.add(other);
       for (const name of reached) lit.add(name);
     }
-    remark = text;
+    const partial = lit.size && scene.jobs.some((each) => each.folded);
+    remark = partial ? `${text} <i>What is folded away is not lit.</i>` : text;
     light();
     describe();
   }
