@@ -188,6 +188,19 @@ def test_command_line(tmp_path, monkeypatch):
     assert "Traceback" not in run.stderr
 
 
+def test_a_local_session_listens_on_loopback_only(monkeypatch):
+    needs_spark()
+    monkeypatch.delenv("SPARK_LOCAL_IP", raising=False)
+    code = """
+import psutil, mrlite
+with mrlite.spark.session("local[1]") as session:
+    mrlite.spark.run(mrlite.Job(lambda k, v: [(k, v)]), ["a"], session).collect()
+    sockets = [c for child in psutil.Process().children(True) for c in child.net_connections()]
+    print({c.laddr.ip.removeprefix("::ffff:") for c in sockets if c.status == "LISTEN"})
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "{'127.0.0.1'}\n"
+
+
 def test_missing_java_or_pyspark_gets_one_sentence(monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     with pytest.raises(ImportError, match="needs pyspark"), spark.session("local"):

@@ -1,7 +1,7 @@
 """Run an unchanged job on Spark: mrlite's tasks inside Spark's, and Spark's own shuffle between."""
 
 import atexit
-import importlib.util
+import importlib
 import os
 import shutil
 import tempfile
@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -29,56 +29,61 @@ def run(job: Job, source: Any, spark: Any, reducers: int = 2, maps: int | None =
 
     The source is anything that `job.run` takes, an address such as `hdfs://...`, or an RDD.
     """
-    context, plan = spark.sparkContext, make_plan(job, reducers)
-    _send_mrlite(context)
-    tally = context.accumulator({}, _ByTask())
+    _send_mrlite(spark.sparkContext)
+    plan = make_plan(job, reducers)
+    tally = spark.sparkContext.accumulator({}, _ByTask())
+    splits, paths = _splits(job, source, spark, maps)
+
+    pairs = splits.mapPartitionsWithIndex(partial(_map_task, plan, tally))
+    if job.reducer:
+        fetched = pairs.partitionBy(reducers, int)  # Spark's own shuffle
+        pairs = fetched.mapPartitionsWithIndex(partial(_reduce_task, plan, tally))
+
+    pairs.tally, pairs.paths, pairs.stage = tally, paths, "reduce" if job.reducer else "map"
+    return pairs
+
+
+def _splits(job: Job, source: Any, spark: Any, maps: int | None) -> tuple[Any, list[Path]]:
+    """Return an RDD with one split in each partition, and the local files behind it."""
     if is_address(source):
         source = read(spark, source)
     if hasattr(source, "mapPartitions"):
-        splits, paths = (
-            source.mapPartitions(lambda pairs: [_Stream(pairs)]),
-            getattr(source, "paths", []),
-        )
-    else:
-        prepared = prepare(job, source, maps, reducers)
-        cut, paths = [_portable(split) for split in prepared.splits], prepared.source.paths
-        splits = context.parallelize(cut, max(1, len(cut)))
+        return source.mapPartitions(lambda pairs: [_Stream(pairs)]), getattr(source, "paths", [])
+    prepared = prepare(job, source, maps)
+    splits = [_portable(split) for split in prepared.splits]
+    return spark.sparkContext.parallelize(splits, max(1, len(splits))), prepared.source.paths
 
-    def map_task(number: int, splits: Iterator[Any]) -> Iterator[Pair]:
-        for split in splits:
-            with _on_worker(plan) as here:
-                report = run_task(here, Task("map", number, split))
-                tally.add({("map", number): report.counters})
-                yield from unpack(report.output)  # of a map-only job
-                for reducer, runs in report.runs.items():
-                    for spill, blocks in enumerate(runs):
-                        for index, block in enumerate(blocks):
-                            yield reducer, ((number, spill), index, block.items, block.read())
-                yield from [(0, report.kinds)] * bool(report.kinds)
 
-    def reduce_task(number: int, fetched: Iterator[Pair]) -> Iterator[Pair]:
+def _map_task(plan: Plan, tally: Any, number: int, splits: Iterator[Any]) -> Iterator[Pair]:
+    """Yield (reducer, block) for Spark to shuffle; in a map-only job, the output."""
+    for split in splits:
         with _on_worker(plan) as here:
-            store, runs = (
-                Store(os.path.join(here.scratch, "fetched"), here.memory),
-                defaultdict(list),
-            )
-            kinds: Kinds = {}
-            for _, item in fetched:
-                if isinstance(item, dict):
-                    kinds |= item
-                else:
-                    runs[item[0]].append((item[1], store.keep(*item[2:])))
-            check_kinds(kinds, "of the map tasks")
-            in_order = [[block for _, block in sorted(runs[name])] for name in sorted(runs)]
-            report = run_task(here, Task("reduce", number, in_order))
-            tally.add({("reduce", number): report.counters})
+            report = run_task(here, Task("map", number, split))
+            tally.add({("map", number): report.counters})
             yield from unpack(report.output)
+            for reducer, runs in report.runs.items():
+                for spill, blocks in enumerate(runs):
+                    for index, block in enumerate(blocks):
+                        yield reducer, ((number, spill), index, block.items, block.read())
+            if report.kinds:
+                yield 0, report.kinds  # one reducer checks that all the keys can be sorted together
 
-    pairs = splits.mapPartitionsWithIndex(map_task)
-    if plan.reducers:
-        pairs = pairs.partitionBy(plan.reducers, int).mapPartitionsWithIndex(reduce_task)
-    pairs.tally, pairs.paths, pairs.stage = tally, paths, "reduce" if plan.reducers else "map"
-    return pairs
+
+def _reduce_task(plan: Plan, tally: Any, number: int, fetched: Iterator[Pair]) -> Iterator[Pair]:
+    with _on_worker(plan) as here:
+        store, runs = Store(os.path.join(here.scratch, "fetched"), here.memory), defaultdict(list)
+        kinds: Kinds = {}
+        for _, item in fetched:
+            if isinstance(item, dict):
+                kinds |= item
+            else:
+                name, index, items, data = item
+                runs[name].append((index, store.keep(items, data)))
+        check_kinds(kinds, "of the map tasks")
+        in_order = [[block for _, block in sorted(runs[name])] for name in sorted(runs)]
+        report = run_task(here, Task("reduce", number, in_order))
+        tally.add({("reduce", number): report.counters})
+        yield from unpack(report.output)
 
 
 def counters(pairs: Any) -> dict[str, int]:

@@ -45,13 +45,20 @@ def session(master: str) -> Iterator[Any]:
         )
     from pyspark.sql import SparkSession
 
-    if master.startswith("local"):
+    settings = {"spark.log.level": "OFF", "spark.ui.enabled": "false"}
+    if master.startswith("local"):  # nothing need listen beyond this machine
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
-    builder = SparkSession.builder.master(master).appName("mrlite").config("spark.log.level", "OFF")
-    spark = None
+        settings |= dict.fromkeys(["spark.driver.host", "spark.driver.bindAddress"], "127.0.0.1")
     try:
         with _silenced():
-            spark = builder.config("spark.ui.enabled", False).getOrCreate()
+            builder = SparkSession.builder.master(master).appName("mrlite").config(map=settings)
+            spark = builder.getOrCreate()
+    except Exception:
+        message = (
+            f"Spark did not start: check that Java is 17 or newer, and that {master} is a master."
+        )
+        raise brief(OSError(message)) from None
+    try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "PySpark does not yet fully support")
             yield spark
@@ -63,8 +70,7 @@ def session(master: str) -> Iterator[Any]:
         cause = re.split(r"(?m)^[\w.]*(?:Error|Exception): ", text, maxsplit=1)[-1]
         raise JobError("The job failed on Spark.", re.split(r"\n\s+at ", cause)[0]) from None
     finally:
-        if spark:
-            spark.stop()
+        spark.stop()
 
 
 @contextmanager

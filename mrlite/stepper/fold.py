@@ -108,4 +108,4 @@ class Fold:
         def wanted(call: Call) -> bool:
             return call.input is None or call.state == "failed" or self.asked_for(task, call)
 
-        return self.pick(calls, (self.rows + 1) // 2, wanted)
+        return self.pick(calls, 0 if self.followed else (self.rows + 1) // 2, wanted)

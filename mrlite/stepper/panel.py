@@ -108,8 +108,8 @@ def _control(name: str, short: Any, function: Callable[..., Any]) -> Any:
     control.style.description_width = "70px" if len(control.description) <= 10 else "initial"
     if isinstance(control, widgets.IntSlider | widgets.FloatSlider):
         control.continuous_update = False
-    if isinstance(control, widgets.IntSlider | widgets.Checkbox):
-        control.layout.width = "245px"
+    if isinstance(control, widgets.IntSlider):
+        control.layout.width = "340px"
     if isinstance(control, widgets.Checkbox):
         control.indent = False
     return control

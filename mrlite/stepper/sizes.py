@@ -26,7 +26,7 @@ def column_widths(cards: list[Texts], names: list[str]) -> dict[str, float]:
             11, min(17, max(map(_size, words), default=0) + 2 + 2 * (name == "input"))
         )
         wanted[name] = max(
-            least[name] + 1, min(34, chips[len(chips) * 9 // 10] * (1 + several / 2))
+            least[name] + 1, 16, min(34, chips[len(chips) * 9 // 10] * (1 + several / 2))
         )
     share = max(
         0, (CHARACTERS - sum(least.values())) / (sum(wanted.values()) - sum(least.values()))

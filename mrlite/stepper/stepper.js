@@ -113,7 +113,8 @@ function render({ model, el }) {
     const now = job.steps[step];
     const node = remark && scene.nodes[chosen]?.[0] === number ? scene.nodes[chosen] : null;
     const call = node ? job.steps[node[1]] : now;
-    sentence.innerHTML = remark || (covered ? `${now.ask} <i>Step forward to reveal.</i>` : now.text);
+    const elsewhere = remark && chosen && !node ? `In job ${scene.nodes[chosen][0] + 1}, ` : "";
+    sentence.innerHTML = elsewhere + remark || (covered ? `${now.ask} <i>Step forward to reveal.</i>` : now.text);
     sentence.classList.toggle("mr-failed", Boolean(now.failed) && !covered && !remark);
     one(".mr-arguments").textContent = one(".mr-arguments").title = call.arguments ?? "";
     for (const code of all("[data-role]")) code.classList.toggle("mr-other", code.dataset.role !== call.role);
@@ -293,7 +294,9 @@ function render({ model, el }) {
   model.on("change:step", follow);
   model.on("change:scene", reload);
   load();
-  return () => { pause(); model.off("change:step", follow); model.off("change:scene", reload); };
+  const placed = new ResizeObserver(() => { light(); reveal(one(".mr-failed.mr-row")); }); // only now can boxes scroll
+  placed.observe(timeline);
+  return () => { pause(); placed.disconnect(); model.off("change:step", follow); model.off("change:scene", reload); };
 }
 
 export default { render };
