@@ -301,6 +301,16 @@ def test_data_stays_text_in_every_view(lab, expect):
     assert lab.page.evaluate("window.hacked") is None
 
 
+def test_a_failed_check_opens_on_the_run_that_shows_it(lab, expect):
+    lab.run(SETUP, "check(Job(words, add, partitioner=lambda word, n: hash(word) % n), TEXT * 2)")
+    stepper = lab.stepper()
+    expect(sentence(stepper)).to_contain_text(re.compile(r"goes to reduce \d and reduce \d"))
+    expect(lab.find('[data-mime-type$="stderr"]')).to_contain_text("Python's hash()")
+    for section in stepper.locator(".mr-partition").all():
+        reducer = section.locator(".mr-label").inner_text().removeprefix("for reduce ")
+        assert section.locator(f".mr-chip:not(.mr-r{reducer})").count() == 0
+
+
 def test_side_by_side(lab, expect):
     lab.run(
         SETUP,

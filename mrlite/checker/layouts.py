@@ -32,8 +32,8 @@ class Layout:
 
 USUAL = Layout(maps=2, reducers=2, combines=1)
 VARIED = {
-    "seed": "nothing: it was only run again",
-    "partitioner": "nothing: it was only run again, and the keys went to other reducers",
+    "seed": "only chance, since it was just run again",
+    "partitioner": "only chance, yet the keys went to other reducers",
     "maps": "the number of map tasks",
     "reducers": "the number of reducers",
     "order": "the order of the values",

@@ -93,7 +93,7 @@ class FileSplit:
         return 1 + sum(map(len, replace(self, start=None, end=self.start)._lines()))
 
     def describe(self, number: int) -> str:
-        return f"line {number} of {self.name}"
+        return f"line {number} of {'the input' if isinstance(self.file, bytes) else self.name}"
 
     def overhang(self) -> str:
         """Return the part of the last line that lies past the end of the split."""

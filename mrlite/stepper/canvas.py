@@ -26,12 +26,11 @@ class Canvas:
         self.feeds: dict[tuple[Any, ...], list[str]] = defaultdict(list)  # the nodes behind a group
         self.records: dict[int, bool] = {}  # each that is drawn, and whether it was asked for
         self.outputs = 0  # so far
-        self.routes = {  # for each key: the key that the reducer sees, and which reducer
-            key: (task.group_of(key), reducer)
-            for task in trace.maps
-            for reducer, groups in task.sent.items()
-            for key in groups
-        }
+        self.routes: dict[Any, dict[int, int]] = defaultdict(dict)  # key -> map task -> reducer
+        for task in trace.maps:
+            for reducer, groups in task.sent.items():
+                for key in groups:
+                    self.routes[key][task.number] = reducer
 
     @property
     def now(self) -> int:
@@ -81,7 +80,7 @@ class Canvas:
         if task.stage == "reduce":
             reducer = task.number if is_group else None
         else:
-            reducer = self.routes[pair[0]][1] if pair[0] in self.routes else None
+            reducer = self.routes[pair[0]].get(task.number)
         numbered = column == "pairs" and reducer is not None and len(self.trace.reduces) > 1
         badge = span("badge", str(reducer)) if numbered else ""
         parts = badge, span(f"key {colour(reducer)}", key), span("value", value)

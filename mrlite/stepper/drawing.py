@@ -45,12 +45,11 @@ def draw(canvas: Canvas) -> dict[str, Any]:
 
 
 def _about(canvas: Canvas, key: Any) -> dict[str, Any]:
-    route = canvas.routes.get(key)
-    return {
-        "names": names(key),
-        "why": sentences.why(canvas.trace, key, *route) if route else "",
-        "folded": bool(route and canvas.fold.folded and route[0] not in canvas.fold.keys),
-    }
+    if not (routes := canvas.routes[key]):
+        return {"names": names(key), "why": "", "folded": False}
+    task = canvas.trace.maps[min(routes)]
+    why = sentences.why(canvas.trace, key, task.group_of(key), sorted(set(routes.values())))
+    return {"names": names(key), "why": why, "folded": not canvas.fold.shows(task, key)}
 
 
 def _split(canvas: Canvas) -> None:
@@ -89,6 +88,8 @@ def _partition(canvas: Canvas, task: TaskTrace, combined: dict[Any, str]) -> Non
     trace, fold, card = canvas.trace, canvas.fold, canvas.cards[task.label]
     canvas.step("partition", *sentences.partition(trace, task), card=task.label, role="partitioner")
     card.painted = canvas.now
+    if task.combines:
+        canvas.fact(task, f" · {sum(len(call.pairs) for call in task.combines):,} after combining")
     most = 3 * fold.rows if len(trace.maps) * len(trace.reduces) <= 64 else 1
     for reducer, groups in task.sent.items():
         rows = []

@@ -41,15 +41,10 @@ def totals_panel(trace: Trace, ends: dict[str, int], folded: bool) -> str:
     )
     if trace.reduces:
         rows.append(("pairs shuffled", f"{counters['reduce_input_records']:,}", ends["shuffle"]))
-    if groups := trace.groups:
-        key = max(groups, key=lambda key: (len(groups[key]), trace.weights[key]))
-        rows.append(
-            (
-                "largest group",
-                f"{as_text(key, 20)}, {plural(len(groups[key]), 'value')}",
-                ends["sort"],
-            )
-        )
+    if groups := [call.input for task in trace.reduces for call in task.calls if call.input]:
+        key, values = max(groups, key=lambda group: (len(group[1]), trace.weights[group[0]]))
+        largest = f"{as_text(key, 20)}, {plural(len(values), 'value')}"
+        rows.append(("largest group", largest, ends["sort"]))
     for key, weight in trace.weights.most_common(3 if folded and trace.reduces else 0):
         rows.append(("heavy key", f"{as_text(key, 20)}, {plural(weight, 'pair')}", ends["map"]))
     own = [name for name in counters if name not in MAP_COUNTERS + REDUCE_COUNTERS]

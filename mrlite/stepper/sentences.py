@@ -89,8 +89,12 @@ def sort(trace: Trace, task: TaskTrace, arrived: int, groups: int) -> tuple[str,
     return f"{text}, which leaves {groups:,}.", f"{text}. What does it get?"
 
 
-def why(trace: Trace, key: Any, seen_as: Any, reducer: int) -> str:
-    """Return why `key`, which the reducer sees as `seen_as`, goes to that reducer."""
+def why(trace: Trace, key: Any, seen_as: Any, routes: list[int]) -> str:
+    """Return why `key`, which the reducer sees as `seen_as`, goes to those reducers."""
+    if len(routes) > 1:
+        places = " and ".join(bold(f"reduce {reducer}") for reducer in routes)
+        return f"{key_of(key)} goes to {places}: your partitioner gives it different answers."
+    reducer = routes[0]
     goes, reducers = f"{key_of(key)} goes to {bold(f'reduce {reducer}')}", len(trace.reduces)
     if reducers == 1:
         return f"{goes}, the only reducer."
