@@ -141,7 +141,7 @@ def test_keys_play_and_scrub_stay_inside_one_stepper(lab, expect):
     press(first, " ", "j", "j", "k")
     assert shown(first, ".mr-chosen") == ["1 tom jason"]
     press(first, "Escape", "/", *"add", "Enter")  # JupyterLab would add a cell, and delete one
-    expect(sentence(first)).to_have_text("No key is add.")
+    expect(sentence(first)).to_have_text("No pair has the key add.")
     first.locator(".mr-timeline > div", has_text="sort").hover(position={"x": 2, "y": 5})
     lab.page.mouse.down()
     expect(sentence(first)).to_contain_text("reduce 0 has 5 groups. It merges")
@@ -258,7 +258,7 @@ def test_a_large_run_is_folded_and_asks_the_kernel(lab, expect):
     expect(sentence(stepper)).to_contain_text("The path of w7777 is lit")
     assert shown(stepper, ".mr-record.mr-lit") == ["7778 the w7777 w0"]
     stepper.get_by_label("find a key").fill("nope")
-    expect(sentence(stepper)).to_have_text("No key is nope.")
+    expect(sentence(stepper)).to_have_text("No pair has the key nope.")
 
 
 ODD = [

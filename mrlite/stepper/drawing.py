@@ -135,7 +135,8 @@ def _sort(canvas: Canvas, task: TaskTrace) -> None:
     card, calls = canvas.cards[task.label], [call for call in task.calls if call.input]
     arrived = sum(len(sender.sent.get(task.number, ())) for sender in canvas.trace.maps)
     said = sentences.sort(canvas.trace, task, arrived, len(calls))
-    canvas.step("sort", *said, card=task.label, moves=True, role="group_by")
+    role = "group_by" if "group_by" in canvas.trace.code else "reducer"
+    canvas.step("sort", *said, card=task.label, moves=True, role=role)
     card.sorted = canvas.now
     for _, call in canvas.fold.calls_of(task, calls):
         assert call.input

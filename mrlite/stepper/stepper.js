@@ -113,7 +113,7 @@ function render({ model, el }) {
     const now = job.steps[step];
     const node = remark && scene.nodes[chosen]?.[0] === number ? scene.nodes[chosen] : null;
     const call = node ? job.steps[node[1]] : now;
-    const elsewhere = remark && chosen && !node ? `In job ${scene.nodes[chosen][0] + 1}, ` : "";
+    const elsewhere = remark && chosen && !node ? `(Chosen in job ${scene.nodes[chosen][0] + 1}.) ` : "";
     sentence.innerHTML = elsewhere + remark || (covered ? `${now.ask} <i>Step forward to reveal.</i>` : now.text);
     sentence.classList.toggle("mr-failed", Boolean(now.failed) && !covered && !remark);
     one(".mr-arguments").textContent = one(".mr-arguments").title = call.arguments ?? "";
@@ -199,10 +199,11 @@ function render({ model, el }) {
     const about = job.keys[key];
     if (about?.folded && !model.saved) return (input.value = about.names[0]), find(true);
     const label = document.createElement("b");
-    label.textContent = [...elements[name].querySelectorAll(":scope > :not(.mr-badge)")].map((e) => e.textContent).join(" ").slice(0, 60);
+    label.textContent = [...elements[name].querySelectorAll(":scope > :not(.mr-badge)")]
+      .map((e) => (e.matches(".mr-number") ? `record ${e.textContent}:` : e.textContent)).join(" ").slice(0, 60);
     const routed = about?.why && job.steps[at].stage !== "reduce" && !covered;
     const text = routed ? about.why : job.steps[at].text;
-    trace([name], `${label.outerHTML}: its path is lit. ${at <= drawn ? text : ""} ${about?.folded ? "This page omits its group." : ""}`);
+    trace([name], `The path of ${label.outerHTML} is lit. ${at <= drawn ? text : ""} ${about?.folded ? "This page omits its group." : ""}`);
   }
 
   function find(ask) {
@@ -217,7 +218,7 @@ function render({ model, el }) {
     if (ask && folded && !model.saved) asking = setTimeout(() => { model.set("find", query); model.save_changes(); }, 250);
     const label = Object.assign(document.createElement("b"), { textContent: query }).outerHTML;
     const why = job.keys.find((_, key) => matches(number, key))?.why ?? "";
-    const missing = !folded ? `No key is ${label}.` : model.saved ? `${label} is not among the keys that this page holds.` : `Asking the kernel for ${label}…`;
+    const missing = !folded ? `No pair has the key ${label}.` : model.saved ? `${label} is not among the keys that this page holds.` : `Asking the kernel for ${label}…`;
     chosen = null;
     trace(found, !query ? "" : found.length ? `The path of ${label} is lit. ${why}` : missing);
   }

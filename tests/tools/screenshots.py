@@ -35,7 +35,9 @@ def main() -> None:
                     lab.run_all()
                 lab.page.wait_for_timeout(2500)
                 panel = lab.find(".jp-WindowedPanel-outer")
-                height = lab.find(".jp-Notebook .jp-WindowedPanel-viewport").bounding_box()["height"]
+                height = lab.find(".jp-Notebook .jp-WindowedPanel-viewport").bounding_box()[
+                    "height"
+                ]
                 for number, top in enumerate(range(0, int(height), 1700)):
                     panel.evaluate("(e, top) => { e.scrollTop = top }", top)
                     lab.page.wait_for_timeout(300)
