@@ -162,6 +162,7 @@ options = {"expected": count, "max_group": 2}""",
     "a cache": """
 cache = {}
 job = Job(lambda _, line: [(cache.setdefault(w, w.upper()), 1) for w in line.split()], add)""",
+    "side data with a cycle": "loop = [1]; loop.append(loop); job = Job(lambda _, l: [(l, loop[0])], add)",
     "map-only": "job = Job(words)",
     "hash of a number": "job = Job(lambda _, l: [(len(l), 1)], add, partitioner=lambda k, n: hash(k) % n)",
     "stable hash": "job = Job(words, add, partitioner=lambda k, n: zlib.crc32(k.encode()) % n)",

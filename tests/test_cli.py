@@ -4,6 +4,7 @@ import gzip
 import io
 import os
 import random
+import re
 import subprocess
 import sys
 import zipfile
@@ -198,7 +199,7 @@ def test_empty_and_unreadable_input(job, run, tmp_path):
         "a b".encode("utf-16"),
         "a b".encode("utf-16-le"),
     ):
-        assert "in.txt is not utf-8 text" in (complaint := run(job, text=data))
+        assert re.search("in.txt .*is not utf-8 text", complaint := run(job, text=data))
         assert "--encoding" in complaint
         assert complaint.count("\n") == 1
     whole = gzip.compress(str(random.Random(0).getrandbits(9000)).encode())

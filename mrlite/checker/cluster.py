@@ -90,4 +90,7 @@ def _variables(function: Any) -> dict[str, Any]:
             found |= {
                 name: value for name, value in function.__globals__.items() if name[:2] != "__"
             }
-    return {name: freeze(value) for name, value in found.items() if not callable(value)}
+    try:
+        return {name: freeze(value) for name, value in found.items() if not callable(value)}
+    except RecursionError:  # something refers to itself; these names only improve a hint
+        return {}

@@ -148,24 +148,27 @@ class FileSplit:
                 if at_top:
                     text, at_top = text.removeprefix("\ufeff"), False
                     if "\0" in text[:1024]:
-                        raise UnicodeError
+                        raise self._not_text("has a NUL character, so it is not")
                 *lines, rest = (rest + text).split("\n")
                 if len(lines[0] if lines else rest) > MAX_LINE:
                     raise self._too_long()
                 yield lines
         except UnicodeError:
-            message = (
-                f"{self.name} is not {self.encoding} text: save a spreadsheet or other binary file "
-                "as CSV or plain text, or name the encoding, as in `--encoding gbk` or "
-                '`read(path, encoding="utf-16")`.'
-            )
-            raise brief(ValueError(message)) from None
+            raise self._not_text("is not") from None
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise brief(ValueError(f"{self.name} is not a whole gzip file ({error}).")) from None
         except OSError as error:
             raise brief(type(error)(f"Cannot read {self.name}: {error.strerror}.")) from None
         if rest:
             yield [rest]
+
+    def _not_text(self, is_not: str) -> ValueError:
+        message = (
+            f"{self.name} {is_not} {self.encoding} text: save a spreadsheet or other binary file "
+            "as CSV or plain text, or name the encoding, as in `--encoding gbk` or "
+            '`read(path, encoding="utf-16")`.'
+        )
+        return brief(ValueError(message))
 
     def _too_long(self) -> ValueError:
         return brief(ValueError(f"{self.name} has a line of more than {MAX_LINE:,} characters."))

@@ -80,7 +80,10 @@ def call_step(canvas: Canvas, task: TaskTrace, role: str, call: Call, subject: s
     """Add the step for one call. `subject` says what it was given."""
     names, failed = canvas.trace.code[role].arguments, call.state == "failed"
     text, ask = sentences.call(task, role, call, subject, per_task=len(names) == 1)
-    given = zip(names if len(names) > 1 else ["key", "value" if role == "mapper" else "values"], call.input or ())
+    given = zip(
+        names if len(names) > 1 else ["key", "value" if role == "mapper" else "values"],
+        call.input or (),
+    )
     canvas.step(
         STAGES[role],
         sentences.failure(canvas.trace) if failed else text,

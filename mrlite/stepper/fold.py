@@ -20,16 +20,11 @@ class Fold:
 
     def __init__(self, trace: Trace, room: int, find: str, needed: set[int]) -> None:
         self.trace = trace
-        stages = [trace.maps, trace.reduces]
-        self.folded = room < max(
-            sum(
-                max(1, len(call.pairs))
-                for task in tasks
-                for run in [task.calls, *task.lost]
-                for call in run
-            )
-            for tasks in stages
-        )
+        stages = [
+            [call for task in tasks for run in [task.calls, *task.lost] for call in run]
+            for tasks in (trace.maps, trace.reduces)
+        ] + [[call for task in trace.maps for call in task.combines]]
+        self.folded = any(sum(len(call.pairs) or 1 for call in calls) > room for calls in stages)
         tasks = max(len(trace.maps), len(trace.reduces), 1)
         self.rows = max(1, min(8, room // (25 * tasks))) if self.folded else room
         self.characters = 60 if self.folded else 400

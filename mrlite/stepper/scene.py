@@ -19,7 +19,7 @@ def scene(trace: Trace, find: str = "", room: int = ROOM) -> dict[str, Any]:
     A node is a record, pair or group: [job, step, parents, key, line of its yield].
     """
     traces = [trace]
-    while traces[0].previous:
+    while traces[0].previous is not None:
         traces.insert(0, traces[0].previous)
     room = min(room, max(STILL_ROOM, 2 * room // len(traces)))
     nodes: dict[str, list[Any]] = {}

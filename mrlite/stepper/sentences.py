@@ -20,7 +20,7 @@ def key_of(key: Any) -> str:
 
 
 def start(trace: Trace, records: int) -> str:
-    source = "The job before this one gave" if trace.previous else "The input has"
+    source = "The input has" if trace.previous is None else "The job before this one gave"
     splits = plural(len(trace.maps), "split")
     return f"{source} {plural(records, 'record')}, in {splits}. Each split gets a map task."
 
