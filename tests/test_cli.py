@@ -131,6 +131,13 @@ def test_a_name_is_the_same_however_its_accents_are_stored(run):
     ]
 
 
+def test_numbers_may_change_their_separator_anywhere(run):
+    assert sorted(run("friends", text="1\t2\n3\t4\n5\t6\n7 8\n8 9\n1\t2")) == [
+        ["7", "9", "1"],
+        ["9", "7", "1"],
+    ]
+
+
 def test_header(run):
     assert sorted(run("friends", "--header", text="who knows whom\na b\nb c\nc d")) == SQUARE
     assert run("friends", text="user,friend\nfriend,a") == []

@@ -59,7 +59,8 @@ def read_friendships(line: str, adjacency: bool, style: Style) -> list[str]:
     line = unicodedata.normalize("NFC", line)  # é as one character or as two is the same name
     if adjacency or style.separated or style.spaced or SPECIAL.search(line):
         bare, separator, names = _split(line, adjacency, style.spaced)
-        unsure = separator == " " and len(names) > 1 and bare == names
+        words = not all(map(str.isdigit, names))  # numbers alone are no title, and not one name
+        unsure = separator == " " and len(names) > 1 and bare == names and words
         if unsure and (style.spaced or style.separated and style.names.isdisjoint(names)):
             raise BadRecord(
                 "it has only spaces, where other lines have a separator, so it may be a title or "
