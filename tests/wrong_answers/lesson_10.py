@@ -57,6 +57,15 @@ def together_mapper(number, products):
         "'egg', 'tea', 'egg'",
     ),
     (
+        "bought-together",
+        """
+def together_mapper(number, products):
+    for two in combinations(set(sorted(products)), 2):
+        yield two, 1
+""",
+        "The keys that differ",
+    ),
+    (
         "team-mate",
         MATES.format(
             mapper="yield from ((one, {mate: 1}) for one, mate in permutations(players, 2))",

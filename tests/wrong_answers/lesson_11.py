@@ -48,6 +48,10 @@ def triangle_jobs(friend_count):
     return [Job(to_lower_rank, propose), Job(pass_on, close), add_salts]
 """
 
+RANDOM_VIEWS = VIEWS.format(salts="8 if video in hot else 1", copy=True).replace(
+    "crc32(field.encode()) % salts", "random.randrange(salts)"
+)
+
 WRONG = [
     (
         "ticket-groups",
@@ -65,6 +69,7 @@ def predicted_groups():
     ("viral-join", VIEWS.format(salts=1, copy=True), "has 121 values"),
     ("viral-join", VIEWS.format(salts=6, copy=True), "The budget is 200"),
     ("viral-join", VIEWS.format(salts="6 if video in hot else 1", copy=False), "gives no pair"),
+    ("viral-join", RANDOM_VIEWS, "a random salt"),
     ("triangles", TRIANGLES.format(rank="reverse=False"), "The budget is 2,000"),
     ("triangles", TRIANGLES.format(rank="reverse=True"), "The budget is 2,000"),
     ("triangles", TRIANGLES.format(rank="key=friend_count.get"), "not the expected one"),

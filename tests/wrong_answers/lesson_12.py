@@ -29,6 +29,25 @@ def route_mapper(town, state):
 route_reducer = broken_reducer
 """
 
+ONLY_HOME_REMEMBERS = """
+def route_mapper(town, state):
+    distance, roads = state
+    yield town, ("roads", roads)
+    if distance == 0:
+        yield town, ("offer", 0)
+    for target, length in roads.items():
+        yield target, ("offer", distance + length)
+
+route_reducer = broken_reducer
+"""
+
+NEVER_STOPS_EARLY = """
+def find_islands(people):
+    for number in range(len(people)):
+        people = label_job.run(people)
+    return people
+"""
+
 TEN_ROUNDS = """
 def find_islands(people):
     for number in range(10):
@@ -61,6 +80,8 @@ WRONG = [
     ("routes", "route_mapper, route_reducer = broken_mapper, broken_reducer", LOGIC),
     ("routes", FORGETS_ITS_DISTANCE, LOGIC),
     ("routes", LOSES_UNREACHED_TOWNS, LOGIC),
+    ("routes", ONLY_HOME_REMEMBERS, LOGIC),
+    ("islands", NEVER_STOPS_EARLY, "your loop ran 30"),
     ("islands", TEN_ROUNDS, "stops too soon"),
     ("islands", SAME_INPUT_EVERY_ROUND, "the result of the one before"),
     ("matrix-vector", MATRIX.format(index="row", combiner="reducer"), LOGIC),
