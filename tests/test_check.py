@@ -234,6 +234,15 @@ job = Job(mapper)""")
     assert error.fault.varied == "retries"
 
 
+def test_shrinking_keeps_the_same_crash():
+    code = """
+def both(key, lists):
+    a, b = lists; yield key, a & b
+job, source = Job(same, both), [(1, [1]), (1, [2]), (2, [3]), (2, [4])]"""
+    assert "TypeError" in str(error := failure(code))
+    assert len(error.fault.records) == 2
+
+
 def test_costs(capsys):
     check(WORDCOUNT, LINES, max_shuffled=10, max_group=3)
     assert "10 pairs shuffled; the largest group has 3 values" in capsys.readouterr().out

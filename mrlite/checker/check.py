@@ -46,7 +46,8 @@ def check(
     """
     jobs = list(job) if isinstance(job, list | tuple) else [job]
     if not jobs or not all(isinstance(each, Job) for each in jobs):
-        raise brief(TypeError(f"check takes a Job or a list of Jobs, not {short(job)}."))
+        advice = " End your function with `return Job(...)`." * (job is None)
+        raise brief(TypeError(f"check takes a Job or a list of Jobs, not {short(job)}.{advice}"))
     if expected is not None and not callable(expected):
         raise brief(TypeError("expected= takes a function from the list of records to the pairs."))
     with exercise():
@@ -153,8 +154,6 @@ class Search:
         other = self.run(records, second, trace=varied == "partitioner")
         found: Differences = {}
         if varied in ("expected", "other input"):
-            if not self.has_answer(records):
-                return None
             found = differences(self.answer(records), other.pairs, self.noise)
         elif varied == "partitioner":
             one = self.run(records, first, trace=True)
@@ -178,7 +177,9 @@ class Search:
         def shows(fewer: list[Pair]) -> bool:
             nonlocal fault, budget
             budget -= len(fewer) + 50
-            smaller = self.fault(fewer, varied, first, second) if budget > 0 else None
+            if budget < 0 or self.expected and not self.has_answer(fewer):
+                return False
+            smaller = self.fault(fewer, varied, first, second)
             if smaller and smaller.nature == nature:
                 fault = smaller
             return fault is smaller

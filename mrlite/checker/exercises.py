@@ -12,10 +12,7 @@ from ..job import Job, hides_engine
 from ..result import plural
 from .report import CheckError
 
-HINT = (
-    "Work through the job by hand: which task reads each record, what it yields, and what any "
-    "combiner makes of that. Then gather equal keys."
-)
+HINT = "Write down each pair that the mapper yields, record by record. Then gather equal keys."
 _inside = ContextVar("inside an exercise", default=False)
 
 
@@ -103,5 +100,8 @@ def check_groups(
         if {str(key) for key in extra} & {str(key) for key in right}:
             problems.append("Mind the type of each key: 9 and '9' are different keys.")
         if problems:
+            hint += " Then apply the combiner, task by task." * (
+                hint is HINT and bool(job.combiner)
+            )
             raise CheckError("\n".join(["Not yet.", *problems, f"Hint: {hint}"]), hint)
         print(f"Passed: you predicted {plural(len(right), 'group')}.")

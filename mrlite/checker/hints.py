@@ -33,7 +33,7 @@ HINTS = {
     "order": (
         "The job relies on the order of the values, and MapReduce promises none. Sort them, or "
         "break ties by a rule. If they come from two sides, as in a join, either side may arrive "
-        "first: read them all before you pair them up, or order them with group_by."
+        "first."
     ),
     "maps": (
         "The answer depends on how the input is split. A map task sees only its own records, so "

@@ -41,8 +41,8 @@ class Fault:
 
     @property
     def nature(self) -> list[Any]:
-        """What a smaller input must show too: the same runs failing, on the same lines."""
-        return [error and error.places for error in self.errors]
+        """What a smaller input must show too: the same runs failing, in the same way."""
+        return [error and (error.places, error.what.split(":")[0][:20]) for error in self.errors]
 
     def report(self, hint: str, trace: Any, lines: bool, combiner: bool) -> CheckError:
         sides = ["expected", "your job"]
