@@ -108,6 +108,7 @@ def test_errors_in_a_combiner_and_in_group_by():
     [
         ([lambda line: []], "def mapper(filename, line):"),
         ([words, lambda key: []], "def reducer(key, values):"),
+        ([words, lambda groups: []], "write `@per_task` above it"),
         ([words, add, None, lambda key: 0], "def partitioner(key, reducers):"),
         ([words("a", "b")], "Pass its name alone"),
         ([words, None, add], "without a reducer"),

@@ -46,8 +46,12 @@ def check(
     """
     jobs = list(job) if isinstance(job, list | tuple) else [job]
     if not jobs or not all(isinstance(each, Job) for each in jobs):
-        advice = " End your function with `return Job(...)`." * (job is None)
-        raise brief(TypeError(f"check takes a Job or a list of Jobs, not {short(job)}.{advice}"))
+        advice = (
+            "End your function with `return Job(...)`." if job is None else "Do not run it first."
+        )
+        raise brief(
+            TypeError(f"check takes a Job or a list of Jobs, not a {type(job).__name__}. {advice}")
+        )
     if expected is not None and not callable(expected):
         raise brief(TypeError("expected= takes a function from the list of records to the pairs."))
     with exercise():
@@ -213,7 +217,10 @@ def _cost(traces: list[Any], max_shuffled: int | None, max_group: int | None) ->
         return "Cost: 0 pairs shuffled, since there is no reducer."
     over, hints = [], []
     if max_group is not None and size > max_group:
-        over.append(f"the group of {short(key)} has {size:,} values. The budget is {max_group:,}.")
+        job = f"in job {traces.index(where) + 1}, " * (len(traces) > 1)
+        over.append(
+            f"{job}the group of {short(key)} has {size:,} values. The budget is {max_group:,}."
+        )
         hints.append(HINTS["group"])
     if max_shuffled is not None and shuffled > max_shuffled:
         over.append(f"it shuffles {plural(shuffled, 'pair')}. The budget is {max_shuffled:,}.")

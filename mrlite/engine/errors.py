@@ -123,6 +123,10 @@ def check_arguments(role: str, function: Callable[..., Any], *names: str) -> Non
             f"The {role} is called with {takes}, but yours takes {inspect.signature(function)}. "
             f"Write `def {role}({', '.join(names)}):`."
         )
+        if role == "mapper" and len(names) == 2:
+            message += " For a source of pairs, the two are the key and the value."
+        if len(names) == 2 and {"records", "groups"} & set(inspect.signature(function).parameters):
+            message += " To get all of a task's input at once, write `@per_task` above it."
         raise brief(TypeError(message)) from None
 
 
