@@ -32,12 +32,17 @@ def large(tmp_path):
     return tmp_path
 
 
-def test_a_script_needs_no_main_guard(large):
+THREAD = "import threading; threading.Thread(target=time.sleep, args=(999,), daemon=True).start()\n"
+either_start = pytest.mark.parametrize("start", ["", THREAD], ids=["alone", "spawned"])
+
+
+@either_start
+def test_a_script_needs_no_main_guard(start, large):
     script = (
         SCRIPT
         + "print(os.getpid() in dict(job.run('in')).values(), os.getpid() in dict(job.run(['a'])).values())"
     )
-    (large / "script.py").write_text(script)
+    (large / "script.py").write_text("import time\n" + start + script)
     run = subprocess.run([sys.executable, "script.py"], cwd=large, capture_output=True, text=True)
     assert (run.stdout, run.stderr) == ("False True\n", "")
 
@@ -85,7 +90,9 @@ def test_a_chain_keeps_its_pairs_on_disk_and_then_removes_them(workers, scratch)
 
 @posix_only
 @pytest.mark.parametrize("event", ["interrupt", "terminate", "kill a worker"])
-def test_nothing_is_left_behind(event, large, scratch):
+@either_start
+def test_nothing_is_left_behind(start, event, large, scratch):
+    (large / "job.py").write_text(SCRIPT + start)
     with (large / "in").open("a") as file:
         file.write("wait\n")
     command = [sys.executable, "-m", "mrlite", "run", "job.py", "in", "-o", "out"]

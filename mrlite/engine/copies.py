@@ -30,6 +30,13 @@ class _Pickler(cloudpickle.Pickler):
         return recipe
 
 
+class _PlainPickler(pickle.Pickler):
+    """Twice as quick, since it keeps no list of what it has seen; but only for built-in types."""
+
+    def reducer_override(self, thing: Any) -> Any:
+        raise ValueError
+
+
 def _fill_class(fill: Any, cls: type, state: Any) -> None:
     if cls in _classes:
         if (originals := _originals.get()) is None:
@@ -41,8 +48,12 @@ def _fill_class(fill: Any, cls: type, state: Any) -> None:
 
 def dumps(thing: Any) -> bytes:
     """Return `thing` as bytes for `pickle.loads`, with any notebook code that it needs."""
-    file = io.BytesIO()
-    _Pickler(file).dump(thing)
+    try:
+        pickler = _PlainPickler(file := io.BytesIO())
+        pickler.fast = True
+        pickler.dump(thing)
+    except (ValueError, RecursionError):  # another type, or something that contains itself
+        _Pickler(file := io.BytesIO()).dump(thing)
     return file.getvalue()
 
 

@@ -48,7 +48,7 @@ class Log:
                     "2 GB. Look for a loop that never ends."
                 )
             yield batch
-            size = max(1, min(2 * size, 2048, 10**7 // pair_bytes))
+            size = max(1, min(2 * size, 1024, 10**7 // pair_bytes))
 
     def allowance(self) -> int:
         """Return the bytes that one call may yield. A reducer may always pass its values on."""

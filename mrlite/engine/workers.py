@@ -1,11 +1,13 @@
 """Run a job's tasks: in this process if the input is small, and on every core if it is large."""
 
+import glob
 import os
 import shutil
 import signal
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
@@ -49,9 +51,12 @@ def _pool(plan: Plan) -> Iterator[Runner]:
 
     plan.memory = 0
     cores = loky.cpu_count()
-    # One seed, so that Python's hash() and the order of sets do not depend on the worker.
     pool = loky.ProcessPoolExecutor(
-        cores, initializer=_start_worker, initargs=(os.getpid(),), env={"PYTHONHASHSEED": "0"}
+        cores,
+        context=_quickest_safe_start(),
+        initializer=_start_worker,
+        initargs=(os.getpid(),),
+        env={"PYTHONHASHSEED": "0"},  # so that the workers agree on hash() and on the order of sets
     )
 
     def run(tasks: list[Task]) -> Iterator[Report]:
@@ -70,7 +75,10 @@ def _pool(plan: Plan) -> Iterator[Runner]:
             yield from outcome
 
     try:
-        yield run
+        pool.submit(int)  # starts the workers, before a progress bar starts its thread
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "A worker stopped")  # loky renews one that has grown
+            yield run
     except loky.BrokenProcessPool:
         raise JobError(
             "A worker process died, so the job stopped.",
@@ -79,6 +87,14 @@ def _pool(plan: Plan) -> Iterator[Runner]:
         ) from None
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def _quickest_safe_start() -> Any:
+    """Return "fork" for a lone thread on Linux, or else None: loky then starts a new Python."""
+    import multiprocessing
+
+    alone = sys.platform == "linux" and len(glob.glob("/proc/self/task/*")) == 1
+    return multiprocessing.get_context("fork") if alone else None
 
 
 def _start_worker(parent: int) -> None:

@@ -26,6 +26,14 @@ def mrlite(job, source, out):
     Job(mapper, reducer, reducer if combines else None).write(source, out)
 
 
+def spawned(job, source, out):
+    """mrlite as in a notebook, or on Windows or macOS, where it starts each worker afresh."""
+    import threading
+
+    threading.Thread(target=time.sleep, args=(10**6,), daemon=True).start()
+    mrlite(job, source, out)
+
+
 def bare(job, source, out):
     from collections import defaultdict
 

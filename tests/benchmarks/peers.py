@@ -99,7 +99,17 @@ def main():
         for peer in options.peers
         for name in ([peer, "spark, warm"] if peer == "spark" else [peer])
     ]
-    columns = ["size", "job", "keys", "mrlite", "MB", "bare loop", *names, "fastest peer / mrlite"]
+    columns = [
+        "size",
+        "job",
+        "keys",
+        "mrlite",
+        "MB",
+        "spawned",
+        "bare loop",
+        *names,
+        "fastest peer / mrlite",
+    ]
     print("|", " | ".join(columns), "|\n" + "|---" * len(columns) + "|", flush=True)
     for size, job, keys in product(options.sizes, options.jobs, options.keys):
         source, repeats = (
@@ -108,9 +118,9 @@ def main():
         )
         [ours], peak, answer = measure("mrlite", job, source, repeats)
         limit, cells, times = max(5, options.patience * ours), [], []
-        for engine in ["bare", *options.peers]:
+        for engine in ["spawned", "bare", *options.peers]:
             result = measure(
-                engine, job, source, repeats, limit if engine != "bare" else float("inf")
+                engine, job, source, repeats, limit if engine in PEERS else float("inf")
             )
             if result and result[2] != answer:
                 sys.exit(f"{engine} and mrlite disagree on {source}")
@@ -119,7 +129,7 @@ def main():
                 if result
                 else [f">{limit:.3g}"] * (1 + (engine == "spark"))
             )
-            times += result[0] if result and engine != "bare" else []
+            times += result[0] if result and engine in PEERS else []
         ratio = f"{min(times) / ours:.1f}" if times else f">{limit / ours:.1f}"
         memory = f"{peak:.0f}" if ours > 0.5 else ""  # too brief to sample
         print(
