@@ -123,6 +123,7 @@ def call_row(
     chips.append(more(len(call.pairs) - len(chips), "pair"))
     chips += [span("label", f"{count.name} +{count.amount:,}") for count in call.counts]
     chips += [span("crash", "✗ fails here")] * (call.state == "failed")
-    yields = tag("pairs", "".join(chips) or span("label", "nothing"), at=now)
+    nothing = "nothing" + " yet" * (len(canvas.trace.code[role].arguments) == 1)  # per_task
+    yields = tag("pairs", "".join(chips) or span("label", nothing), at=now)
     classes = "row failed" if call.state == "failed" else "row"
     return tag(classes, given, span("arrow", "→", at=now), yields, style=ROW, row=now)

@@ -54,7 +54,7 @@ class Canvas:
             if overhang and text == value:
                 text = f"{value.removesuffix(overhang)}✂{overhang}"
         else:
-            text = f"{as_text(key, most)}, {as_text(value, most)}"
+            text = f"{as_text(key, most)}, {as_text(value, most, exact=False)}"
         self.cards[task.label].texts["input"].append((len(self.nodes), str(number), text))
         node = self.node([f"{self.number - 1}.{number - 1}"] if self.trace.previous else [])
         parts = span("number", str(number)), span("text", text)
@@ -74,7 +74,7 @@ class Canvas:
         room = most
         if is_group:  # whole, unless the scene is folded
             room = 10**6 if not self.fold.folded else most if len(pair[1]) <= 3 else 8
-        key, value = as_text(pair[0], most), as_text(pair[1], room)
+        key, value = as_text(pair[0], most), as_text(pair[1], room, exact=False)
         row = len(self.nodes) if is_group else self.now
         self.cards[task.label].texts[column].append((row, key, value))
         if task.stage == "reduce":

@@ -19,7 +19,7 @@ body {{ max-width: 1200px; margin: 12px auto; background: var(--jp-layout-color0
 @media (prefers-color-scheme: dark) {{
   :root {{ --jp-ui-font-color0: #fff; --jp-ui-font-color2: #aaa; --jp-layout-color0: #111; }}
 }}
-{css}</style>
+</style>
 <body>
 <script type="module">
 {js}
@@ -44,7 +44,14 @@ def save_page(trace: Trace, path: str | os.PathLike[str]) -> None:
                 raise brief(FileExistsError(f"Choose another name: {path} is not a saved stepper."))
     drawn = scene(trace)
     last = step_number(drawn["jobs"][-1], None)
-    state = {"scene": json.dumps(drawn), "step": last, "last": last, "find": "", "predict": False}
-    page = PAGE.format(css=CSS, js=JS, state=json.dumps(state).replace("<", "\\u003c"))
+    state = {
+        "scene": json.dumps(drawn),
+        "step": last,
+        "last": last,
+        "find": "",
+        "predict": False,
+        "css": CSS,
+    }
+    page = PAGE.format(js=JS, state=json.dumps(state).replace("<", "\\u003c"))
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_bytes((TOP + page).encode())

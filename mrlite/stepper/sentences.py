@@ -46,7 +46,7 @@ def call(task: TaskTrace, role: str, made: Call, subject: str, per_task: bool) -
         verb = f"hands your {role}" if per_task else f"calls your {role} with"
         text = f"{bold(task.label)} {verb} {subject}."
     counts = "".join(f" It adds {c.amount:,} to the counter {bold(c.name)}." for c in made.counts)
-    answer = plural(len(made.pairs), "pair") if made.pairs else "nothing"
+    answer = plural(len(made.pairs), "pair") if made.pairs else "nothing" + " yet" * per_task
     return f"{text} It yields {answer}.{counts}", f"{text} What does it yield?"
 
 

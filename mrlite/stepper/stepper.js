@@ -27,17 +27,20 @@ const KEYS = {
 };
 
 function render({ model, el }) {
+  // One style sheet serves every stepper: adding another makes the browser restyle the whole page.
+  const sheet = document.getElementById("mr-style") ?? document.head.appendChild(document.createElement("style"));
+  if (sheet.textContent !== model.get("css")) Object.assign(sheet, { id: "mr-style", textContent: model.get("css") });
   const root = el.appendChild(document.createElement("div"));
   Object.assign(root, { className: "mr-root mathjax_ignore", tabIndex: 0, innerHTML: FRAME });
   root.setAttribute("role", "group");
   root.setAttribute("aria-label", "MapReduce stepper");
-  const one = (selector) => root.querySelector(selector);
-  const all = (selector) => [...root.querySelectorAll(selector)];
+  const one = (selector, within = root) => within.querySelector(selector);
+  const all = (selector, within = root) => [...within.querySelectorAll(selector)];
   const [timeline, input, sentence] = [one(".mr-timeline"), one("input"), one(".mr-sentence")];
   input.value = model.get("find");
 
-  let scene, children, number, job, elements, changes, rows, cards, stages; // of the scene in view
-  let step, drawn, covered = false, predict = model.get("predict"), timer, asking;
+  let scene, children, number, job, elements, changes, rows, cards, foot, stages; // of the scene in view
+  let step, drawn, covered = false, predict = model.get("predict"), timer, asking, telling, flights = [];
   let chosen = null, lit = new Set(), remark = "", marked = [];
 
   function load() {
@@ -62,7 +65,7 @@ function render({ model, el }) {
     one(".mr-scene").innerHTML = job.html;
     elements = Object.fromEntries(all("[data-node]").map((e) => [e.dataset.node, e]));
     rows = Object.fromEntries(all("[data-row]").map((e) => [e.dataset.row, e]));
-    cards = all("[data-card]");
+    [cards, foot] = [all("[data-card]"), one(".mr-foot")];
     changes = job.steps.map(() => []);
     for (const e of all("[data-at], [data-until]")) changes[e.dataset.at ?? e.dataset.until]?.push(e);
     stages = [];
@@ -98,13 +101,14 @@ function render({ model, el }) {
     one("[data-do=predict]").setAttribute("aria-pressed", predict);
     root.classList.toggle("mr-covered", covered);
     describe();
-    for (const e of all(".mr-flying")) e.getAnimations().forEach((flight) => flight.finish());
+    for (const flight of flights.splice(0)) flight.finish();
     if (from !== null) reveal(marked[0]);
     if (from === drawn - 1 && job.steps[drawn].moves) fly();
     if (model.get("step") !== step || model.get("last") !== job.steps.length - 1) {
       model.set("last", job.steps.length - 1);
       model.set("step", step);
-      model.save_changes();
+      clearTimeout(telling);
+      telling = setTimeout(() => model.save_changes(), 500); // the kernel can wait for a pause
     }
   }
 
@@ -116,17 +120,17 @@ function render({ model, el }) {
     const elsewhere = remark && chosen && !node ? `(Chosen in job ${scene.nodes[chosen][0] + 1}.) ` : "";
     sentence.innerHTML = elsewhere + remark || (covered ? `${now.ask} <i>Step forward to reveal.</i>` : now.text);
     sentence.classList.toggle("mr-failed", Boolean(now.failed) && !covered && !remark);
-    one(".mr-arguments").textContent = one(".mr-arguments").title = call.arguments ?? "";
-    for (const code of all("[data-role]")) code.classList.toggle("mr-other", code.dataset.role !== call.role);
+    one(".mr-arguments", foot).textContent = one(".mr-arguments", foot).title = call.arguments ?? "";
+    for (const code of all("[data-role]", foot)) code.classList.toggle("mr-other", code.dataset.role !== call.role);
     const lines = node ? [node[4]] : covered ? [] : (now.lines ?? []);
-    const code = all(`[data-role="${call.role}"] [data-line]`);
+    const code = all(`[data-role="${call.role}"] [data-line]`, foot);
     for (const line of code) line.classList.toggle("mr-wrong", Boolean(line.dataset.wrong && call.failed && !covered));
     for (const e of marked) e.classList.remove("mr-now");
     const place = rows[step] ?? cards.find((card) => card.dataset.card === now.card);
     const yields = code.filter((line) => lines.includes(+line.dataset.line));
     marked = [place, ...yields].filter(Boolean);
     for (const e of marked) e.classList.add("mr-now");
-    reveal(one(".mr-wrong") ?? yields[0]);
+    reveal(one(".mr-wrong", foot) ?? yields[0]);
   }
 
   // Scroll the stepper's own boxes, never the notebook, until the element is in view.
@@ -160,7 +164,7 @@ function render({ model, el }) {
       for (const name of ["node", "at"]) delete copy.dataset[name];
       const timing = { duration: 650 + (250 * n) / trips.length, easing: "ease-in-out" };
       const waiting = end.animate({ opacity: [0, 0] }, timing);
-      copy.animate(path, timing).onfinish = () => { copy.remove(); waiting.finish(); };
+      flights.push(waiting, Object.assign(copy.animate(path, timing), { onfinish: () => copy.remove() }));
     });
   }
 
@@ -297,7 +301,7 @@ function render({ model, el }) {
   load();
   const placed = new ResizeObserver(() => { light(); reveal(one(".mr-failed.mr-row")); }); // only now can boxes scroll
   placed.observe(timeline);
-  return () => { pause(); placed.disconnect(); model.off("change:step", follow); model.off("change:scene", reload); };
+  return () => { pause(); placed.disconnect(); clearTimeout(telling); model.off("change:step", follow); model.off("change:scene", reload); };
 }
 
 export default { render };

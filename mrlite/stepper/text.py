@@ -18,7 +18,7 @@ def quoted(text: str) -> str:
     return mark + JOINED_EMOJI.sub("\u200d", "".join(parts)).replace(mark, "\\" + mark) + mark
 
 
-def as_text(thing: Any, most: int = 400) -> str:
+def as_text(thing: Any, most: int = 400, exact: bool = True) -> str:
     """Return a key or value in about `most` characters. Only a plain word goes without quotes."""
     if isinstance(thing, str):
         if len(thing) > most:
@@ -26,26 +26,28 @@ def as_text(thing: Any, most: int = 400) -> str:
         plain = WORD.fullmatch(thing) and unicodedata.is_normalized("NFC", thing)
         return thing if plain else quoted(thing)
     if isinstance(thing, dict):
-        return "{" + _items(thing.items(), most, pairs=True) + "}"
+        return "{" + _items(thing.items(), most, exact, pairs=True) + "}"
     if isinstance(thing, set | frozenset) and thing:
-        return "{" + _items(sorted(thing, key=repr), most) + "}"
+        return "{" + _items(sorted(thing, key=repr), most, exact) + "}"
     if isinstance(thing, tuple):
-        return "(" + _items(thing, most) + ("," if len(thing) == 1 else "") + ")"
+        return "(" + _items(thing, most, exact) + ("," if len(thing) == 1 else "") + ")"
     if isinstance(thing, list):
-        return "[" + _items(thing, most) + "]"
+        return "[" + _items(thing, most, exact) + "]"
     if type(thing).__module__ == "numpy":
-        return as_text(thing.tolist(), most)
+        return as_text(thing.tolist(), most, exact)
+    if isinstance(thing, float) and not exact and len(repr(thing)) > 14:
+        return f"{thing:.{max(4, min(15, len(str(int(thing))) + 2))}g}…"
     text = re.sub(r" at 0x[0-9a-fA-F]+>", ">", repr(thing))
     return text if len(text) <= most else f"{text[:most]} and {len(text) - most:,} more characters"
 
 
-def _items(items: Any, most: int, pairs: bool = False) -> str:
+def _items(items: Any, most: int, exact: bool, pairs: bool = False) -> str:
     texts: list[str] = []
     for item in items:
         if most <= 0:
             return f"{', '.join(texts)} and {len(items) - len(texts):,} more"
         room = min(max(most, 30), 400)
-        texts.append(": ".join(as_text(part, room) for part in (item if pairs else [item])))
+        texts.append(": ".join(as_text(part, room, exact) for part in (item if pairs else [item])))
         most -= len(texts[-1]) + 2
     return ", ".join(texts)
 

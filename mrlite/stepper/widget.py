@@ -30,7 +30,7 @@ class Stepper(anywidget.AnyWidget):
     """Holds the scene. The browser steps through it, and asks here only for a folded key."""
 
     _esm = JS
-    _css = CSS
+    css = traitlets.Unicode(CSS).tag(sync=True)
     scene = traitlets.Unicode().tag(sync=True)
     step = traitlets.Int().tag(sync=True)
     last = traitlets.Int().tag(sync=True)

@@ -65,9 +65,12 @@ def main(book):
     ):
         name = lab.run(SETUP.format(book=str(Path(book).resolve())), "None")
         lab.page.evaluate(f"() => {{ {PAINTED} }}")
+        nothing = 'display({"text/html": "<i class=mr-card>"}, raw=True)'
+        empty = statistics.median(lab.page.evaluate(DRAW, nothing) for _ in range(5))
+        print(f"| a cell that draws nothing | {empty:.0f} | | | |")
         for case, source in CASES.items():
             drawn = statistics.median(
-                lab.page.evaluate(DRAW, source) for _ in range(1 if "first" in case else 3)
+                lab.page.evaluate(DRAW, source) for _ in range(1 if "first" in case else 5)
             )
             stepper, latencies = lab.stepper(), []
             stepper.evaluate(LISTEN)

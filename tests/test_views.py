@@ -1,0 +1,111 @@
+"""A trace as text, tables and figures, without a browser."""
+
+import warnings
+
+import matplotlib
+import pytest
+from support import add, identity, words
+
+from mrlite import Job, explore, live
+from mrlite.stepper.scene import scene
+from mrlite.stepper.text import as_line, as_text
+
+matplotlib.use("agg")
+JOB = Job(words, add, add)
+TEXT = ["a b a", "b"]
+
+
+@pytest.mark.parametrize(
+    "stage, rows",
+    [
+        ("split", [["map 0", 1, "input", "a b a"], ["map 1", 2, "input", "b"]]),
+        ("map", [["map 0", "a", 1], ["map 0", "b", 1], ["map 0", "a", 1], ["map 1", "b", 1]]),
+        ("combine", [["map 0", "a", 2], ["map 0", "b", 1], ["map 1", "b", 1]]),
+        ("partition", [["map 0", "a", [2], 0], ["map 0", "b", [1], 1], ["map 1", "b", [1], 1]]),
+        (
+            "shuffle",
+            [
+                ["reduce 0", "map 0", "a", [2]],
+                ["reduce 1", "map 0", "b", [1]],
+                ["reduce 1", "map 1", "b", [1]],
+            ],
+        ),
+        ("sort", [["reduce 0", "a", [2]], ["reduce 1", "b", [1, 1]]]),
+        ("reduce", [["reduce 0", "a", 2], ["reduce 1", "b", 2]]),
+    ],
+)
+def test_each_stage_is_a_dataframe(stage, rows):
+    assert JOB.trace(TEXT).to_frame(stage).values.tolist() == rows
+
+
+def test_the_figure_has_the_true_loads_and_no_missing_glyph():
+    figure = JOB.trace([*TEXT, "b 😀 中 $\\x$"], maps=3, reducers=1).plot()
+    with warnings.catch_warnings(action="error"):
+        figure.canvas.draw()
+    maps, reduces, keys = (axis.patches for axis in figure.axes)
+    assert [[bar.get_height() for bar in bars] for bars in (maps, reduces)] == [[3, 1, 4], [7]]
+    assert [bar.get_width() for bar in keys] == [1, 1, 1, 2, 3]
+
+
+def test_things_that_differ_look_different():
+    texts = [
+        "1",
+        "None",
+        "",
+        " ",
+        "a",
+        "a ",
+        "a\xa0",
+        "a\t",
+        "a\\t",
+        "\ufeffa",
+        '"a"',
+        "a, b",
+        "caf\xe9",
+        "cafe\u0301",
+    ]
+    things = [*texts, 1, 1.0, None, b"a", ("a",), ["a"], ("a", "b"), ("a, b",), 0.3, 0.1 + 0.2]
+    assert len({as_text(thing, exact=False) for thing in things}) == len(things)
+    assert len(set(map(as_line, texts))) == len(texts)
+    assert as_text("cafe\u0301") == '"cafe\\u0301"'
+    assert as_text([1 / 3, 123456.789 / 7], exact=False) == "[0.3333…, 17636.68…]"
+    assert as_text(list(range(1000)), 10) == "[0, 1, 2, 3 and 996 more]"
+
+
+def test_four_thousand_pairs_are_drawn_whole():
+    drawn = scene(Job(identity, add).trace([(n, 1) for n in range(4000)]))
+    assert not drawn["jobs"][0]["folded"]
+    assert len(drawn["nodes"]) == 6 * 4000  # record, pair, group, arrived, sorted, output
+
+
+def test_a_found_key_is_followed_back_through_a_folded_chain():
+    first = JOB.trace([f"the w{n}" for n in range(9000)])
+    drawn = scene(Job(lambda word, n: [(word.upper(), n)], add).trace(first), find="W8888")
+    keys = drawn["jobs"][1]["keys"]
+    reached = [
+        name
+        for name, (job, _, _, key, _) in drawn["nodes"].items()
+        if job and key is not None and "W8888" in keys[key]["names"]
+    ]
+    for name in reached:
+        reached += drawn["nodes"][name][2]
+    records = {name for name in reached if not drawn["nodes"][name][2]}
+    assert len(records) == 1
+    assert f'data-node="{records.pop()}"><span class="mr-number">8889<' in drawn["jobs"][0]["html"]
+
+
+def test_explore_edits_pairs_and_reports_a_bad_line():
+    panel = explore(Job(identity, add), [("a", 1), ("a", 2)])
+    panel.controls["text"].value += "\n('b', 1), 4.5"
+    assert "cannot be sorted" in str(panel.result.error)
+    panel.controls["text"].value = "'b', 4.5"
+    assert list(panel.result) == [("b", 4.5)]
+    panel.controls["text"].value = "b 4.5"
+    assert "Write a key and a value" in panel.message.value
+
+
+def test_live_starts_at_the_default_and_follows_its_controls():
+    panel = live(lambda n=3, word="": word * n, n=(1, 5), word="a")
+    assert panel.result == "aaa"
+    panel.controls["word"].value = "<"
+    assert "&lt;&lt;&lt;" in panel.view.value
