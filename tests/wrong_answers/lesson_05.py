@@ -121,4 +121,16 @@ def make_job():
 """,
         "depends on how the input is split",
     ),
+    (
+        "shuffle",  # the partitioner that it is given is ignored
+        """
+def my_shuffle(task_pairs, reducers, partitioner):
+    fetched = [{} for number in range(reducers)]
+    for pairs in task_pairs:
+        for key, value in pairs:
+            fetched[by_length(key, reducers)].setdefault(key, []).append(value)
+    return [sorted(groups.items()) for groups in fetched]
+""",
+        "by_first_letter",
+    ),
 ]

@@ -23,7 +23,7 @@ def make_job():
 def make_job():
     return Job(each_price, spread)
 """,
-        "The budget is 12",
+        "The budget is 16",
     ),
     (
         "spread",  # a combiner that must run
@@ -94,5 +94,18 @@ def best_in_task(records):
     yield from best.items()
 """,
         "depends on how the input is split",
+    ),
+    (
+        "spread",  # the highest price starts at 0
+        """
+def make_job():
+    def combiner(item, prices):
+        prices = list(prices)
+        yield item, min(prices)
+        yield item, max([0] + prices)
+
+    return Job(each_price, spread, combiner=combiner)
+""",
+        "'bun'",
     ),
 ]

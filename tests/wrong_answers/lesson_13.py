@@ -103,4 +103,31 @@ def make_job():
 """,
         "is 0, but 30 lines are bad",
     ),
+    (
+        "settle",  # right only because each attempt gets a fresh copy of `opening`
+        """
+def settle(folder, name, amounts):
+    opening[name] += sum(amounts)
+    Path(folder, f"{name}.txt").write_text(str(opening[name]), encoding="utf-8")
+""",
+        "Do not change `opening`",
+    ),
+    (
+        "meters",  # int() accepts a minus sign
+        """
+def make_job():
+    def mapper(filename, line):
+        try:
+            meter, units = line.split()
+            yield meter, int(units)
+        except ValueError:
+            yield Count("bad lines")
+
+    def add(meter, units):
+        yield meter, sum(units)
+
+    return Job(mapper, add, combiner=add)
+""",
+        "is 24, but 30 lines are bad",
+    ),
 ]

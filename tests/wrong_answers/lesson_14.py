@@ -46,19 +46,43 @@ def make_chain():
         yield page, visitor
 
     def reducer(page, visitors):
-        yield page, len({kind}(visitors))
+        yield page, len(set(visitors))
 
     return [Job(mapper, reducer)]
+"""
+
+NO_COMBINER = """
+def make_chain():
+    def whole_line(filename, line):
+        yield line, None
+
+    def once(line, values):
+        yield line.split()[1], 1
+
+    def unchanged(page, count):
+        yield page, count
+
+    def add(page, counts):
+        yield page, sum(counts)
+
+    return [Job(whole_line, once), Job(unchanged, add)]
+"""
+
+YIELDS_PAIRS = """
+def highest(lines):
+    for line in expected_highest(lines):
+        yield tuple(line.split("\\t"))
 """
 
 WRONG = [
     ("stream", KEYS_AS_NUMBERS, "Both sides stay strings"),
     ("stream", NUMERIC_ORDER, "sorted as text"),
     ("highest", "highest = broken_highest", "Is the last one there?"),
+    ("highest", YIELDS_PAIRS, "as one string"),
     ("highest", COMPARES_TEXT, "Compare numbers, not text"),
     ("highest", KEEPS_EVERY_CITY, "you read too far"),
     ("pipeline", PIPELINE.format(combiner=None), "The budget is 12"),
     ("pipeline", PIPELINE.format(combiner="reducer"), "drops values"),
-    ("visitors", ONE_JOB.format(kind="list"), "the fault is in the logic"),
-    ("visitors", ONE_JOB.format(kind="set"), "The budget is 8"),
+    ("visitors", ONE_JOB, "a list of two jobs"),
+    ("visitors", NO_COMBINER, "The budget is 8"),
 ]
