@@ -6,7 +6,7 @@ import sys
 import pytest
 from support import LINES, ROOT, WORDCOUNT, add, cell, identity, posix_only, words
 
-from mrlite import Job, JobError, read
+from mrlite import Job, JobError, per_task, read
 
 
 def failure(mapper="yield line, 1", reducer="yield key, sum(values)", more="", how="run"):
@@ -98,6 +98,11 @@ def test_partitioner_out_of_range(answer):
     assert "% reducers" in message
 
 
+def test_a_tasks_records_are_not_a_list():
+    with pytest.raises(JobError, match="Turn it into a list first"):
+        Job(per_task(lambda records: [("n", len(records))])).run(LINES)
+
+
 def test_errors_in_a_combiner_and_in_group_by():
     assert "combiner failed in map 0, on the key" in failure(more="combiner=lambda k, v: 1 / 0")
     assert "group_by failed in map 0" in failure(more="group_by=lambda key: key.split()")
@@ -109,6 +114,7 @@ def test_errors_in_a_combiner_and_in_group_by():
         ([lambda line: []], "def mapper(filename, line):"),
         ([words, lambda key: []], "def reducer(key, values):"),
         ([words, lambda groups: []], "write `@per_task` above it"),
+        ([words, add, None, add], "`return` in place of `yield`"),
         ([words, add, None, lambda key: 0], "def partitioner(key, reducers):"),
         ([words("a", "b")], "Pass its name alone"),
         ([words, None, add], "without a reducer"),

@@ -196,9 +196,7 @@ class Search:
         advice = hint(varied, first, second, run)
         if fault.errors[0]:
             run = self.run(fault.records, first, trace=True)
-        raise fault.report(
-            advice, run.results[-1] if run.results else None, self.lines, self.combiner
-        )
+        raise fault.report(advice, run.results[-1] if run.results else None, self.lines, self.jobs)
 
 
 def _routes(run: Run) -> list[Pair]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from ..job import Job
 from ..result import plural
 
 
@@ -17,9 +18,11 @@ class Layout:
     retries: int = 0
     seed: int = 0  # for random numbers and Python's hash()
 
-    def describe(self, combiner: bool) -> str:
-        parts = [plural(self.maps, "map task"), plural(self.reducers, "reducer")]
-        if combiner:
+    def describe(self, jobs: list[Job]) -> str:
+        parts = [plural(self.maps, "map task")]
+        if any(job.reducer for job in jobs):
+            parts.append(plural(self.reducers, "reducer"))
+        if any(job.combiner for job in jobs):
             parts.append(
                 ["no combiner", "combiner once", "combiner twice", "combiner 3 times"][
                     self.combines

@@ -7,6 +7,7 @@ from typing import Any
 from ..answers import Differences
 from ..engine.errors import JobError, display_once, in_cell, short
 from ..engine.pairs import Pair
+from ..job import Job
 from ..result import plural
 from .layouts import VARIED, Layout
 
@@ -44,7 +45,7 @@ class Fault:
         """What a smaller input must show too: the same runs failing, in the same way."""
         return [error and (error.places, error.what.split(":")[0][:20]) for error in self.errors]
 
-    def report(self, hint: str, trace: Any, lines: bool, combiner: bool) -> CheckError:
+    def report(self, hint: str, trace: Any, lines: bool, jobs: list[Job]) -> CheckError:
         sides = ["expected", "your job"]
         if self.varied in VARIED:
             sides = ["run A", "run B"]
@@ -53,8 +54,8 @@ class Fault:
                 f"What was varied: {VARIED[self.varied]}.",
             ]
             text += [
-                f"  run A: {self.first.describe(combiner)}",
-                f"  run B: {self.second.describe(combiner)}",
+                f"  run A: {self.first.describe(jobs)}",
+                f"  run B: {self.second.describe(jobs)}",
             ]
         else:
             text = ["The job fails." if self.errors[1] else "The answer is not the expected one."]

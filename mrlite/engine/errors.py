@@ -97,6 +97,10 @@ def explain(error: BaseException, where: str, function: Any, paused: Any = None)
             "\nThe values arrive one at a time, so they have no length and no index. "
             "Write `values = list(values)` first, with your own name for them."
         )
+    if isinstance(error, TypeError) and re.search("'generator'.* (no len|not subscriptable)", what):
+        what += (
+            "\nA generator gives one thing at a time. Turn it into a list first, with `list(...)`."
+        )
     return JobError(where, what, places[-3:])
 
 
@@ -131,9 +135,11 @@ def check_arguments(role: str, function: Callable[..., Any], *names: str) -> Non
 
 
 def check_returns(role: str, function: Any) -> None:
-    """Raise a TypeError if a function that yields also returns a pair, which Python would drop."""
+    """Raise a TypeError for a `yield` that should be a `return`, or the other way round."""
     if not inspect.isgeneratorfunction(function) or not hasattr(function, "__code__"):
         return
+    if role in ("partitioner", "group_by"):
+        raise brief(TypeError(f"The {role} gives one answer. Write `return` in place of `yield`."))
     for before, step in pairwise(dis.get_instructions(function)):
         value = {"RETURN_VALUE": before, "RETURN_CONST": step}.get(step.opname)
         if value and (

@@ -100,7 +100,11 @@ def _control(name: str, short: Any, function: Callable[..., Any]) -> Any:
         if control is None:
             raise TypeError(f"{name}= takes a string, a bool, a (least, most) tuple or a list.")
         parameter = inspect.signature(function).parameters.get(name)
-        if parameter and parameter.default is not parameter.empty:
+        if (
+            isinstance(short, tuple | list)
+            and parameter
+            and parameter.default is not parameter.empty
+        ):
             control.value = parameter.default
         elif isinstance(short, tuple):
             control.value = short[0]
