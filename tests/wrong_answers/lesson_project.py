@@ -127,6 +127,8 @@ WRONG = [
     ("copies", COPIES.format(key="text", order="(len(url), url)"), "Send a fingerprint"),
     ("copies", COPIES.format(key="hash(text)", order="(len(url), url)"), "Python's hash()"),
     ("copies", COPIES.format(key=DIGEST, order="len(url)"), "the order of the values"),
+    ("copies", COPIES.format(key="text[:60]", order="(len(url), url)"), "very very"),
+    ("copies", COPIES.format(key='text.replace(" ", "")', order="(len(url), url)"), "now here"),
     ("index", PAIR_FOR_EACH_WORD.format("list"), "the order of the values"),
     ("index", PAIR_FOR_EACH_WORD.format("sorted"), "The budget is"),
     ("weights", WEIGHTS, "the fault is in the logic"),
