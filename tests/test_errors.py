@@ -98,9 +98,10 @@ def test_partitioner_out_of_range(answer):
     assert "% reducers" in message
 
 
-def test_a_tasks_records_are_not_a_list():
-    with pytest.raises(JobError, match="Turn it into a list first"):
-        Job(per_task(lambda records: [("n", len(records))])).run(LINES)
+@pytest.mark.parametrize("count", [len, lambda records: len(list(records)) + len(list(records))])
+def test_a_tasks_records_are_not_a_list(count):
+    with pytest.raises(JobError, match=r"inputs = list\(inputs\)"):
+        Job(per_task(lambda records: [("n", count(records))])).run(LINES)
 
 
 def test_errors_in_a_combiner_and_in_group_by():

@@ -92,14 +92,12 @@ def explain(error: BaseException, where: str, function: Any, paused: Any = None)
     if not places and (code := getattr(inspect.unwrap(function), "__code__", None)):
         places = [(code.co_filename, code.co_firstlineno, code.co_name)]
     what = str(error) if isinstance(error, Mistake) else f"{type(error).__name__}: {error}"
-    if isinstance(error, TypeError | AttributeError) and re.search(r"\bValues\b", what):
+    once = re.search(r"\b(Values|Inputs)\b", what)
+    if once and isinstance(error, TypeError | AttributeError):
+        name = once[0].lower()
         what += (
-            "\nThe values arrive one at a time, so they have no length and no index. "
-            "Write `values = list(values)` first, with your own name for them."
-        )
-    if isinstance(error, TypeError) and re.search("'generator'.* (no len|not subscriptable)", what):
-        what += (
-            "\nA generator gives one thing at a time. Turn it into a list first, with `list(...)`."
+            f"\nThe {name} arrive one at a time, so they have no length and no index. "
+            f"Write `{name} = list({name})` first, with your own name for them."
         )
     return JobError(where, what, places[-3:])
 

@@ -29,7 +29,12 @@ def as_key(key: Any) -> Any:
         return key
     if isinstance(key, str | bytes | bool):
         return key
-    fixes = {"list": "tuple(key)", "dict": "tuple(sorted(key.items()))"}
+    fixes = {
+        "list": "tuple(key)",
+        "generator": "tuple(key)",
+        "map": "tuple(key)",
+        "dict": "tuple(sorted(key.items()))",
+    }
     fixes["set"] = fixes["frozenset"] = "tuple(sorted(key))"
     kind = type(key).__name__
     raise Mistake(

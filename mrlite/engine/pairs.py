@@ -42,7 +42,7 @@ class per_task:
         self.__wrapped__ = function
 
     def __call__(self, inputs: Iterable[Pair]) -> Any:
-        return self.__wrapped__(inputs)
+        return self.__wrapped__(Inputs(inputs))
 
 
 class Values:
@@ -54,9 +54,10 @@ class Values:
 
     def __iter__(self) -> Iterator[Any]:
         if self._looped:
+            name = type(self).__name__.lower()
             raise Mistake(
-                "The values can be read only once, and this line reads them a second time. "
-                "Do all the work in one loop, or write `values = list(values)` first, "
+                f"The {name} can be read only once, and this line reads them a second time. "
+                f"Do all the work in one loop, or write `{name} = list({name})` first, "
                 "with your own name for them."
             )
         self._looped = True
@@ -67,6 +68,13 @@ class Values:
 
     def __repr__(self) -> str:
         return "<values: loop over them, or see them all with list(values)>"
+
+
+class Inputs(Values):
+    """The records or groups of a per_task function. They too can be read only once."""
+
+    def __init__(self, inputs: Iterable[Pair]) -> None:
+        self._rest, self._looped = iter(inputs), False
 
 
 def once(groups: Iterable[tuple[Any, list[Any]]]) -> Iterator[Pair]:
@@ -115,7 +123,7 @@ def snapshot(value: Any) -> Any:
         return kind(map(snapshot, value))
     if isinstance(value, dict) and PLAIN_VALUES.issuperset(map(type, value.values())):
         return copy.copy(value)
-    if kind is Values or isinstance(value, Iterator) or kind.__name__.startswith("dict_"):
+    if isinstance(value, Iterator) or kind.__name__.startswith("dict_"):
         raise Mistake(
             f"A `{kind.__name__}` object cannot travel between tasks. Wrap it in `list(...)`."
         )

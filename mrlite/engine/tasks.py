@@ -230,8 +230,8 @@ class Attempt:
         if not hasattr(number, "__index__") or not 0 <= number < self.plan.reducers:
             raise Mistake(
                 f"It gives {short(number)}, but the reducers are numbered 0 to "
-                f"{self.plan.reducers - 1}. Return a whole number, as in `return number % "
-                "reducers`."
+                f"{self.plan.reducers - 1}. Return a whole number (divide with `//`), and keep it "
+                "in range: `number % reducers`, or `min(number, reducers - 1)` for ranges of keys."
             )
         return int(number)
 
