@@ -57,10 +57,14 @@ def part_name(stage: str, number: int) -> str:
 def write_part(path: Path, batches: Iterable[list[Pair]]) -> None:
     """Write one task's pairs, replacing what a lost attempt left there."""
     with _writing(path.name):
-        path.write_bytes(b"")
-    for batch in batches:  # the user's code runs here: its own OSErrors are not ours to explain
-        with _writing(path.name), path.open("ab") as file:
-            file.write(encode(batch))
+        file = path.open("wb", buffering=2**20)
+    try:
+        for batch in batches:  # the user's code runs here: its OSErrors are not ours to explain
+            with _writing(path.name):
+                file.write(encode(batch))
+    finally:
+        with _writing(path.name):
+            file.close()
 
 
 @contextmanager

@@ -86,7 +86,7 @@ class Crash(BaseException):
 def run_task(plan: Plan, task: Task) -> Report:
     """Return the report of the first attempt that does not crash."""
     thresholds = gc.get_threshold()
-    gc.set_threshold(200_000, 100)  # a task makes millions of objects, and few are in cycles
+    gc.set_threshold(1_000_000, 100)  # a task makes millions of objects, and few are in cycles
     try:
         for number in range(MAX_ATTEMPTS):
             with fresh_copy(plan.functions) as functions:

@@ -131,6 +131,7 @@ def main():
             )
             times += result[0] if result and engine in PEERS else []
         ratio = f"{min(times) / ours:.1f}" if times else f">{limit / ours:.1f}"
+        ratio = ratio if options.peers else ""
         memory = f"{peak:.0f}" if ours > 0.5 else ""  # too brief to sample
         print(
             "|",
