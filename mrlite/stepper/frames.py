@@ -1,7 +1,7 @@
 """Each stage of a trace as a DataFrame."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
@@ -19,7 +19,7 @@ class Frame(pd.DataFrame):
 
     def _repr_html_(self) -> str | None:
         with pd.option_context("display.html.use_mathjax", False):
-            return pd.DataFrame._repr_html_(self)  # type: ignore[attr-defined]
+            return cast(Any, super())._repr_html_()
 
 
 def frame(rows: list[Any], columns: Sequence[str]) -> pd.DataFrame:

@@ -28,6 +28,11 @@ def column_widths(cards: list[Texts], names: list[str]) -> dict[str, float]:
         wanted[name] = max(
             least[name] + 1, 16, min(34, chips[len(chips) * 9 // 10] * (1 + several / 2))
         )
+        if name == "pairs":
+            one_line = chips[len(chips) * 9 // 10] + 1
+    if 0 < one_line - least["pairs"] <= (CHARACTERS - sum(least.values())) / 2:
+        least["pairs"] = one_line  # this column has the most rows, so it costs most to wrap
+        wanted["pairs"] = max(wanted["pairs"], one_line)
     share = max(
         0, (CHARACTERS - sum(least.values())) / (sum(wanted.values()) - sum(least.values()))
     )

@@ -254,7 +254,15 @@ function render({ model, el }) {
       one("[data-do=play]").textContent = "pause";
     },
     predict() { predict = !predict; go(predict && atEnd() ? 0 : step); },
-    enlarge: () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen()),
+    enlarge() {
+      if (document.fullscreenElement) return document.exitFullscreen();
+      const board = one(".mr-board");
+      root.style.width = "880px"; // measure it as it will be laid out
+      const around = root.offsetHeight - board.offsetHeight + 24;
+      const zoom = Math.max(1, Math.min(screen.width / 900, screen.height / (around + board.scrollHeight)));
+      root.style.cssText = `--zoom: ${zoom}; --room: ${screen.height / zoom - around + 8}px`;
+      root.requestFullscreen();
+    },
     find: () => input.focus(),
     clear() { input.value = ""; choose(null); },
     nextNode: () => walk(1),
