@@ -70,8 +70,8 @@ def fresh_copy(data: bytes) -> Iterator[Any]:
         yield functions
     finally:
         for cls, attributes in originals:
-            for name, value in dict(vars(cls)).items():
-                if name not in attributes:
-                    delattr(cls, name)
-                elif value is not attributes[name]:
-                    setattr(cls, name, attributes[name])
+            for name in vars(cls).keys() - attributes.keys():
+                delattr(cls, name)
+            for name, value in attributes.items():
+                if name not in vars(cls) or vars(cls)[name] is not value:
+                    setattr(cls, name, value)

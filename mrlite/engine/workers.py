@@ -24,7 +24,7 @@ Runner = Callable[[list[Task]], Iterator[Report]]
 
 def run_job(plan: Plan, splits: list[Split], parallel: bool) -> tuple[list[Report], list[Report]]:
     """Return the reports of the map tasks and of the reduce tasks."""
-    with (_pool if parallel else _here)(plan) as run:
+    with _pool(plan, max(len(splits), plan.reducers, 1)) if parallel else _here(plan) as run:
         tasks = [Task("map", number, split) for number, split in enumerate(splits)]
         maps = list(with_progress("map", run(tasks), len(tasks)))
         kinds: Kinds = {}
@@ -45,12 +45,12 @@ def _here(plan: Plan) -> Iterator[Runner]:
 
 
 @contextmanager
-def _pool(plan: Plan) -> Iterator[Runner]:
+def _pool(plan: Plan, most: int) -> Iterator[Runner]:
     """Start workers for this job alone, so that none holds an old module or outlives it."""
     import loky
 
     plan.memory = 0
-    cores = loky.cpu_count()
+    cores = min(loky.cpu_count(), most)
     pool = loky.ProcessPoolExecutor(
         cores,
         context=_quickest_safe_start(),
