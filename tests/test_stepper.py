@@ -36,7 +36,9 @@ def lab(browser, tmp_path_factory):
         shutil.copytree(ROOT / name, folder / name)
     with jupyterlab(folder, browser) as lab:
         yield lab
-        assert lab.errors == []
+        assert [
+            error for error in lab.errors if "Canceled future" not in error
+        ] == []  # a stopped kernel
 
 
 @pytest.fixture

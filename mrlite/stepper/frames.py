@@ -18,8 +18,8 @@ class Frame(pd.DataFrame):
         return Frame
 
     def _repr_html_(self) -> str | None:
-        with pd.option_context("display.html.use_mathjax", False):
-            return cast(Any, super())._repr_html_()
+        html = cast(Any, super())._repr_html_()
+        return html and f'<div class="mathjax_ignore tex2jax_ignore">{html}</div>'
 
 
 def frame(rows: list[Any], columns: Sequence[str]) -> pd.DataFrame:
