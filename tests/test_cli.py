@@ -245,6 +245,8 @@ def test_a_job_file_in_an_ascii_locale(tmp_path):
         == 0
     )
     assert contents(tmp_path / "out")["part-m-00000"] == "中文é\t3\n"
+    (tmp_path / "文").write_text("x")
+    assert mrlite("run", "index", "--files", "文", cwd=tmp_path, env=ascii_only).stdout == "x\t文\n"
     (tmp_path / "a").write_text("x\n\n")
     run = mrlite("trace", "job.py", "a", "-o", "page.html", cwd=tmp_path, env=ascii_only)
     assert run.returncode == 1

@@ -97,7 +97,8 @@ def read(
 def names_below_common_folder(paths: list[tuple[str, ...]]) -> list[str]:
     """Return each path, given in parts, without the folders that they all start with."""
     common = len(os.path.commonprefix([parts[:-1] for parts in paths]))
-    return ["/".join(parts[common:]) for parts in paths]
+    names = ["/".join(parts[common:]).encode(errors="surrogateescape") for parts in paths]
+    return [name.decode(errors="backslashreplace") for name in names]  # text, in any locale
 
 
 @dataclass(frozen=True)

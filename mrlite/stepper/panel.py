@@ -36,6 +36,7 @@ class Panel:
                 widgets.jslink((self.view, "step"), (step, "value")),
             ]
             close_with_cell(*links)
+            widgets.dlink((self.view, "last"), (step, "max"))  # or the kernel cuts a new step short
             extras.insert(0, step)
         else:
             self.view = widgets.HTML(_as_html(self.result))
