@@ -1,5 +1,7 @@
 """Part files, and folders that are never half written or lost."""
 
+from enum import Enum
+
 import pytest
 from support import LINES, WORDCOUNT, contents, identity, words
 
@@ -86,3 +88,10 @@ def test_save_html_replaces_only_its_own_pages(tmp_path):
     with pytest.raises(FileExistsError):
         WORDCOUNT.trace(LINES).save_html(tmp_path / "essay.html")
     assert (tmp_path / "essay.html").read_text() == "mine"
+
+
+@pytest.mark.parametrize("neighbour", ["text", 1])
+def test_a_kind_of_string_is_written_as_its_text_whatever_is_near_it(neighbour, tmp_path):
+    colour = Enum("Colour", {"RED": "red"}, type=str)
+    Job(identity).write([("a", colour.RED), ("b", neighbour)], tmp_path / "out", maps=1)
+    assert contents(tmp_path / "out")["part-m-00000"] == f"a\tred\nb\t{neighbour}\n"

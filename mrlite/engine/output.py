@@ -17,6 +17,8 @@ AS_IS = frozenset({str, int, float})
 
 def fields(thing: Any) -> list[str]:
     """Return the fields that a key, value or pair is written as."""
+    if isinstance(thing, str):
+        return [thing]
     if isinstance(thing, tuple):
         return [field for part in thing for field in fields(part)]
     if isinstance(thing, bytes):
