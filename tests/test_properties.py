@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from support import contents
 
 from mrlite import Job
-from mrlite.engine.keys import hadoop_hash
+from mrlite.engine import buffer
+from mrlite.engine.keys import hadoop_hash, hashes
 from mrlite.stepper.scene import picture, scene
 
 
@@ -114,3 +115,35 @@ def test_the_hash_equals_hadoops_loop(text):
     for byte in text.encode():
         number = (31 * number + byte - 256 * (byte > 127)) % 2**32
     assert hadoop_hash(text) == hadoop_hash(text.encode()) == number % 2**31
+
+
+@given(
+    st.lists(
+        st.text(st.characters(exclude_categories=[]))
+        | st.builds(str.__mul__, st.sampled_from("a~é\uffff"), st.integers(80, 600))
+    )
+    | st.lists(st.text() | st.binary() | st.integers() | st.none() | st.tuples(st.text())),
+    st.integers(2, 4),
+)
+def test_the_quick_hashes_choose_the_same_reducers(keys, reducers):
+    chosen = [number % reducers for number in hashes(keys, reducers)]
+    assert chosen == [hadoop_hash(key) % reducers for key in keys]
+
+
+values = st.sampled_from([1, 1.0, True, None, "", (1,)])
+one_value = st.builds(lambda keys, v: [(k, v) for k in keys], st.text("abc", min_size=1), values)
+mixed = st.lists(st.tuples(st.sampled_from("abcd"), values), min_size=1)
+
+
+@settings(max_examples=300)
+@given(st.lists(one_value | mixed), st.sampled_from([600, 10**9]))
+def test_counting_keys_keeps_every_value_its_type_and_its_place(monkeypatch, batches, spill):
+    monkeypatch.setattr(buffer, "LONG_BATCH", 2)
+    monkeypatch.setattr(buffer, "SPILL_BYTES", spill)
+    found, expected = {}, {}
+    for groups in buffer.spills(batches):
+        for key, values in groups.items():
+            found.setdefault(key, []).extend(values)
+    for key, value in sum(batches, []):
+        expected.setdefault(key, []).append(value)
+    assert repr(found) == repr(expected)

@@ -5,7 +5,8 @@ import pickle
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import accumulate, chain
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from . import stages
@@ -45,18 +46,24 @@ class Store:
 
     def __init__(self, path: str = "", memory: float = float("inf")) -> None:
         self.path, self.memory = path, memory
-        self.items = 256  # for the next block; it adapts to the size of the items
+        self.values = 256  # for the next block; it adapts to their size
 
-    def pack(self, items: Sequence[Any]) -> list[Block]:
-        """Return the items as blocks of about BLOCK_BYTES."""
+    def pack(self, pairs: Sequence[Any], values: Iterable[int] | None = None) -> list[Block]:
+        """Return the pairs as blocks of about BLOCK_BYTES. For groups, count their `values`."""
+        before = list(accumulate(values, initial=0)) if values else range(len(pairs) + 1)
         blocks, start = [], 0
-        while some := items[start : start + self.items]:
-            data = dumps(some)
-            self.items = max(1, min(4 * self.items, len(some) * BLOCK_BYTES // len(data)))
-            if len(data) <= 4 * BLOCK_BYTES or len(some) == 1:
-                blocks.append(self.keep(len(some), data))
-                start += len(some)
+        while start < len(pairs):
+            stop = max(start + 1, bisect_right(before, before[start] + self.values) - 1)
+            data = dumps(pairs[start:stop])
+            fit = (before[stop] - before[start]) * BLOCK_BYTES // len(data)
+            self.values = min(4 * self.values + 1, fit)
+            if len(data) <= 4 * BLOCK_BYTES or stop == start + 1:
+                blocks.append(self.keep(stop - start, data))
+                start = stop
         return blocks
+
+    def pack_groups(self, groups: list[stages.Group]) -> Run:
+        return self.pack(groups, map(len, map(itemgetter(1), groups)))
 
     def keep(self, items: int, data: bytes) -> Block:
         self.memory -= len(data)
@@ -85,7 +92,11 @@ def merge_runs(
     while len(runs) > MAX_RUNS:
         several = [runs[start : start + MAX_RUNS] for start in range(0, len(runs), MAX_RUNS)]
         runs = [
-            [block for groups in merge_runs(some, group_by, store) for block in store.pack(groups)]
+            [
+                block
+                for groups in merge_runs(some, group_by, store)
+                for block in store.pack_groups(groups)
+            ]
             for some in several
         ]
 

@@ -20,6 +20,8 @@ def fields(thing: Any) -> list[str]:
     if isinstance(thing, str):
         return [thing]
     if isinstance(thing, tuple):
+        if AS_IS.issuperset(map(type, thing)):
+            return list(map(str, thing))
         return [field for part in thing for field in fields(part)]
     if isinstance(thing, bytes):
         return [thing.decode("utf-8", "backslashreplace")]

@@ -99,17 +99,16 @@ def as_output(returned: Any) -> Iterable[Any]:
 
 def as_pair(pair: Any) -> Pair:
     """Return a copy of a yielded pair that later changes cannot reach, or raise a Mistake."""
-    if not isinstance(pair, tuple | list):
-        raise Mistake(
-            f"The function yields {short(pair)}, which is not a pair. Write `yield key, value`, "
-            "or `yield key, None` if there is no value."
-        )
-    if len(pair) != 2:
-        raise Mistake(
-            f"The function yields {short(pair)}, which is not a pair. A pair has two parts; "
-            "put any others in a tuple: `yield key, (first, second)`."
-        )
-    return as_key(pair[0]), snapshot(pair[1])
+    match pair:
+        case (key, value):
+            return as_key(key), snapshot(value)
+        case (*_,):
+            advice = (
+                "A pair has two parts; put any others in a tuple: `yield key, (first, second)`."
+            )
+        case _:
+            advice = "Write `yield key, value`, or `yield key, None` if there is no value."
+    raise Mistake(f"The function yields {short(pair)}, which is not a pair. {advice}")
 
 
 def snapshot(value: Any) -> Any:

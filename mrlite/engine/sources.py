@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +23,14 @@ RECORD_BYTES = 20  # a short record costs about as much work as this much text
 
 
 def default_maps(size: int) -> int:
-    """Return the number of map tasks for an input of `size` bytes."""
-    return 2 if size < LARGE_BYTES else max(4, -(-size // SPLIT_BYTES))
+    """Return the number of map tasks for an input of `size` bytes.
+
+    Sixteen keep a laptop busy. Each one more repeats the work for every key, so the splits grow.
+    """
+    if size < LARGE_BYTES:
+        return 2
+    splits = ceil(size / SPLIT_BYTES)
+    return max(4, min(splits, 16), ceil(splits / 4))
 
 
 def even_edges(size: int, pieces: int) -> list[int]:

@@ -15,7 +15,7 @@ from types import GeneratorType
 from typing import Any, TypeVar
 
 from .errors import Mistake, short
-from .keys import PLAIN_KEYS, hadoop_hash, rank
+from .keys import PLAIN_KEYS, hashes, rank
 from .log import Log
 from .pairs import PLAIN_VALUES, Count, Function, Pair, as_output, as_pair, once, per_task
 
@@ -39,18 +39,20 @@ def split(size: int, split_bytes: int) -> list[tuple[int, int]]:
 def call(function: Function, inputs: Iterable[Pair], log: Log) -> Iterator[Pair]:
     """Call the user's function on each input, and yield the pairs that it yields."""
     outputs = [function(inputs)] if isinstance(function, per_task) else starmap(function, inputs)
+    key_type = value_type = str  # of the last pair that needed no check and no copy
     for output in outputs:
         log.output = output
         for pair in output if type(output) is GeneratorType else as_output(output):
-            if type(pair) is tuple and len(pair) == 2:
-                key, value = pair
-                if (type(key) is str or type(key) in PLAIN_KEYS) and type(value) in PLAIN_VALUES:
-                    yield pair  # the usual case: nothing to check or to copy
-                    continue
-            if type(pair) is Count:
-                log.count(pair)
-            else:
-                yield as_pair(pair)
+            match pair:
+                case (key, value) if type(key) is key_type and type(value) is value_type:
+                    yield key, value
+                case Count():
+                    log.count(pair)
+                case _:
+                    key, value = as_pair(pair)
+                    if type(key) in PLAIN_KEYS and type(value) in PLAIN_VALUES:
+                        key_type, value_type = type(key), type(value)
+                    yield key, value
 
 
 def map_records(
@@ -60,12 +62,15 @@ def map_records(
     return call(mapper, records, log or Log())
 
 
-def group(pairs: Iterable[Pair]) -> Groups:
-    """Return the values of each key, in the order they came."""
-    groups = defaultdict(list)
+def group(pairs: Iterable[Pair], earlier: Groups | None = None) -> Groups:
+    """Return the values of each key, in the order they came, added to any earlier groups."""
+    groups = {} if earlier is None else earlier
     for key, value in pairs:
-        groups[key].append(value)
-    return dict(groups)
+        if values := groups.get(key):
+            values.append(value)
+        else:
+            groups[key] = [value]
+    return groups
 
 
 def combine(combiner: Function, groups: Iterable[Group], log: Log | None = None) -> Iterator[Pair]:
@@ -93,12 +98,13 @@ def partition(
     """Return one map task's groups, divided into a partition for each reducer that gets any."""
     if reducers == 1:  # Hadoop does not ask the partitioner either
         return {0: groups} if groups else {}
+    if partitioner:
+        chosen = [partitioner(key, reducers) for key in groups]
+    else:
+        keys = list(map(group_by, groups) if group_by else groups)
+        chosen = [number % reducers for number in hashes(keys, reducers)]
     partitions: dict[int, Groups] = defaultdict(dict)
-    for key, values in groups.items():
-        if partitioner:
-            reducer = partitioner(key, reducers)
-        else:
-            reducer = hadoop_hash(group_by(key) if group_by else key) % reducers
+    for (key, values), reducer in zip(groups.items(), chosen):
         partitions[reducer][key] = values
     return dict(sorted(partitions.items()))
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from . import stages
 from .blocks import Block, Run, Store, merge_runs
+from .buffer import spills
 from .copies import fresh_copy
 from .errors import BadRecord, JobError, Mistake, brief, explain, is_brief, short
 from .keys import Kinds, as_key, check_kinds, kinds_of
@@ -21,7 +22,6 @@ from .pairs import Function, Pair
 from .sources import Split
 
 MAX_ATTEMPTS = 4  # as in Hadoop
-SPILL_BYTES = 300 * 10**6  # a map task that holds this much sends it on, and starts afresh
 
 
 class Functions(NamedTuple):
@@ -130,21 +130,12 @@ class Attempt:
         log = self._log("mapper")
         batches = self._batches(stages.map_records, self.functions.mapper, split.records, log)
         if self.plan.reducers:
-            for first in batches:
-                self._spill(
-                    stages.group(chain.from_iterable(self._until_full(first, batches, log)))
-                )
+            for groups in spills(batches):
+                self._spill(groups)
+                groups.clear()  # or it would stay in memory while the next spill fills
         else:
             self._emit(batches)
         self.report.counters.update(map_input_records=log.inputs, map_output_records=log.pairs)
-
-    def _until_full(
-        self, first: list[Pair], batches: Iterator[list[Pair]], log: Log
-    ) -> Iterator[list[Pair]]:
-        full = log.bytes + SPILL_BYTES
-        yield first
-        while log.bytes < full and (batch := next(batches, None)):
-            yield batch
 
     def _spill(self, groups: stages.Groups) -> None:
         """Combine, partition and sort the groups, and leave them for the reducers to fetch."""
@@ -157,7 +148,7 @@ class Attempt:
                 groups = self._combine(combiner, groups)
         partitions = stages.partition(groups, self.plan.reducers, self.partitioner, self.group_by)
         for reducer, partition in partitions.items():
-            run = self.store.pack(stages.sort(partition, self.group_by))
+            run = self.store.pack_groups(stages.sort(partition, self.group_by))
             self.report.runs.setdefault(reducer, []).append(run)
 
     def _combine(self, combiner: Function, groups: stages.Groups) -> stages.Groups:

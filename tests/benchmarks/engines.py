@@ -1,6 +1,6 @@
 """Run one job under one engine, from a file to part files, and print the seconds it took.
 
-python engines.py ENGINE JOB INPUT OUTPUT
+python engines.py ENGINE JOB INPUT OUTPUT [REDUCERS, for mrlite]
 
 The clock starts before the engine is imported. `spark` prints a second time, without its start-up.
 """
@@ -19,11 +19,11 @@ def as_line(pair):
     return f"{pair[0]}\t{pair[1]}"
 
 
-def mrlite(job, source, out):
+def mrlite(job, source, out, reducers="2"):
     from mrlite import Job
 
     mapper, reducer, combines = JOBS[job]
-    Job(mapper, reducer, reducer if combines else None).write(source, out)
+    Job(mapper, reducer, reducer if combines else None).write(source, out, reducers=int(reducers))
 
 
 def spawned(job, source, out):

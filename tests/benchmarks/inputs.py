@@ -1,5 +1,6 @@
 """Made-up, seeded input for the benchmark."""
 
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -51,9 +52,10 @@ def chunks(job, size, skewed):
             yield [url(start + n) + " ".join(row) for n, row in enumerate(rows)]
 
 
-def make(folder, job, size, keys):
+def make(job, size, keys):
     """Return the path of an input, writing it if it is not there yet."""
-    path = Path(folder, f"{job}-{size}-{keys}.txt")
+    path = Path(tempfile.gettempdir(), "mrlite-benchmark", f"{job}-{size}-{keys}.txt")
+    path.parent.mkdir(exist_ok=True)
     if not path.exists():
         with path.with_suffix(".new").open("w", encoding="utf-8", newline="") as file:
             for lines in chunks(job, SIZES[size], keys == "skewed"):

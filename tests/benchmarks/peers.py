@@ -23,7 +23,7 @@ from jobs import JOBS
 PEERS = ["spark", "dask", "mrjob", "madoop"]
 
 
-def once(engine, job, source, limit):
+def once(engine, job, source, limit, reducers):
     """Return ([seconds, ...], peak megabytes, a digest of the output), or None if it was stopped."""
     with tempfile.TemporaryDirectory() as folder, open(Path(folder, "log"), "w+") as log:
         command = [
@@ -33,12 +33,13 @@ def once(engine, job, source, limit):
             job,
             source,
             f"{folder}/out",
+            *([str(reducers)] if reducers else []),
         ]
+        # Every engine may keep its compiled bytecode, as it does after `pip install`.
+        env = {**os.environ, "TMPDIR": folder, "PYTHONDONTWRITEBYTECODE": ""}
         said = Path(folder, "said")
         with said.open("w") as out:
-            process = psutil.Popen(
-                command, stdout=out, stderr=log, env={**os.environ, "TMPDIR": folder}
-            )
+            process = psutil.Popen(command, stdout=out, stderr=log, env=env)
         start, peak = time.perf_counter(), 0
         while process.poll() is None:
             with suppress(psutil.Error):
@@ -66,10 +67,10 @@ def once(engine, job, source, limit):
         )
 
 
-def measure(engine, job, source, repeats, limit=float("inf")):
+def measure(engine, job, source, repeats, limit=float("inf"), reducers=None):
     runs = []
     for _ in range(repeats):
-        if (run := once(engine, job, source, limit)) is None:
+        if (run := once(engine, job, source, limit, reducers)) is None:
             return None
         runs.append(run)
     seconds, peaks, digests = zip(*runs)
@@ -89,11 +90,7 @@ def main():
         parser.add_argument(f"--{name}", nargs="*", choices=list(choices), default=list(choices))
     parser.add_argument("--repeats", type=int, default=3, help="the large size runs once")
     parser.add_argument("--patience", type=float, default=4)
-    parser.add_argument(
-        "--inputs", type=Path, default=Path(tempfile.gettempdir(), "mrlite-benchmark")
-    )
     options = parser.parse_args()
-    options.inputs.mkdir(exist_ok=True)
     names = [
         name
         for peer in options.peers
@@ -113,7 +110,7 @@ def main():
     print("|", " | ".join(columns), "|\n" + "|---" * len(columns) + "|", flush=True)
     for size, job, keys in product(options.sizes, options.jobs, options.keys):
         source, repeats = (
-            make(options.inputs, job, size, keys),
+            make(job, size, keys),
             1 if size == "large" else options.repeats,
         )
         [ours], peak, answer = measure("mrlite", job, source, repeats)
