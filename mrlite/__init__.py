@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 from .engine.errors import JobError
 from .engine.pairs import Count, per_task
-from .engine.sources import read
+from .engine.read.sources import read
 from .job import Job
 from .result import Result
 

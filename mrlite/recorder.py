@@ -12,8 +12,8 @@ from .engine.blocks import Run, unpack
 from .engine.errors import JobError, brief
 from .engine.log import Log
 from .engine.pairs import Count, Function, Pair, snapshot
-from .engine.sources import Source, Split
-from .engine.tasks import Attempt
+from .engine.read.sources import Source, Split
+from .engine.run.tasks import Attempt
 
 MAX_PAIRS = 1_000_000  # read or yielded by one stage
 MAX_BYTES = 10**9  # of those pairs, as the log estimates them
@@ -103,6 +103,11 @@ class TaskTrace:
     def label(self) -> str:
         return f"{self.stage} {self.number}"
 
+    @property
+    def inputs(self) -> list[Pair]:
+        """A map task's records, or a reduce task's groups."""
+        return [call.input for call in self.calls if call.input]
+
     @cached_property
     def pairs(self) -> list[Pair]:
         return [pair for call in self.calls for pair in call.pairs]
@@ -119,8 +124,8 @@ class TaskTrace:
 
     def add_waiting(self, inputs: Iterable[Pair]) -> None:
         """Add those of the task's inputs that it never got to."""
-        read = sum(call.input is not None for call in self.calls)
-        self.calls += [Call(each, state="waiting") for each in islice(inputs, read, MAX_PAIRS)]
+        rest = islice(inputs, len(self.inputs), MAX_PAIRS)
+        self.calls += [Call(each, state="waiting") for each in rest]
 
     def group_of(self, key: Any) -> Any:
         """Return the key that the reducer sees."""

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from .engine.blocks import unpack
-from .engine.errors import short
 from .engine.pairs import Pair
-from .engine.sources import Pairs
-from .engine.tasks import Report
+from .engine.read.sources import Pairs
+from .engine.run.plan import Report
+from .engine.words import plural, short
 
 MAP_COUNTERS = ["map_input_records", "map_output_records"]
 REDUCE_COUNTERS = [
@@ -103,8 +103,3 @@ class Written(Summary):
     def __repr__(self) -> str:
         pairs = self.counters.get("reduce_output_records", self.counters["map_output_records"])
         return f"Wrote {plural(pairs, 'pair')} to {os.path.basename(self._folder)}"
-
-
-def plural(number: int, noun: str) -> str:
-    """Return '1 pair', '2 pairs' and so on."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -10,10 +10,12 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from .engine.errors import JobError
-from .engine.sources import Source
-from .engine.tasks import Report
+from .engine.pairs import per_task
+from .engine.read.sources import Source
+from .engine.run.plan import Report
+from .engine.words import plural
 from .recorder import TaskTrace
-from .result import Result, plural
+from .result import Result
 
 
 class Code(NamedTuple):
@@ -23,17 +25,19 @@ class Code(NamedTuple):
     first: int  # the number of its first line
     lines: list[str]
     arguments: list[str]
+    per_task: bool
 
 
 def code_of(function: Any) -> Code:
+    whole = isinstance(function, per_task)
     function = inspect.unwrap(getattr(function, "func", function))
     try:
         arguments = list(inspect.signature(function).parameters)
         lines, first = inspect.getsourcelines(function)
         text = textwrap.dedent("".join(lines))
-        return Code(function.__code__.co_filename, first, text.splitlines(), arguments)
+        return Code(function.__code__.co_filename, first, text.splitlines(), arguments, whole)
     except (OSError, TypeError, ValueError, AttributeError):
-        return Code("", 0, ["# The source of this function is not available."], [])
+        return Code("", 0, ["# The source of this function is not available."], [], whole)
 
 
 class Trace(Result):
@@ -58,7 +62,7 @@ class Trace(Result):
     @cached_property
     def groups(self) -> dict[Any, list[Any]]:
         """Each key that reached the reducer, with its values."""
-        return dict(call.input for task in self.reduces for call in task.calls if call.input)
+        return dict(group for task in self.reduces for group in task.inputs)
 
     @cached_property
     def weights(self) -> Counter[Any]:

@@ -14,7 +14,7 @@ import networkx as nx
 import pytest
 from support import ROOT, contents, mrlite, posix_only
 
-from mrlite import cli
+from mrlite.cli.main import main
 from mrlite.ready.friends import friends
 
 DOCS = sorted((ROOT / "data/python-docs").iterdir()) + sorted((ROOT / "data/chinese").iterdir())
@@ -29,7 +29,7 @@ def run(capsysbinary, tmp_path):
         if text is not None:
             (tmp_path / "in.txt").write_bytes(text if isinstance(text, bytes) else text.encode())
             arguments += (tmp_path / "in.txt",)
-        status = cli.main(["run", *map(str, arguments)])
+        status = main(["run", *map(str, arguments)])
         out, err = (data.decode() for data in capsysbinary.readouterr())
         assert (status, bool(err)) in [(0, False), (1, True)]
         return err if status else [line.split("\t") for line in out.split("\n")[:-1]]

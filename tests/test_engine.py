@@ -257,7 +257,7 @@ def test_result():
 
 
 def test_spills_and_merges_in_several_passes_change_nothing(monkeypatch):
-    monkeypatch.setattr("mrlite.engine.buffer.SPILL_BYTES", 20_000)
+    monkeypatch.setattr("mrlite.engine.run.buffer.SPILL_BYTES", 20_000)
     monkeypatch.setattr("mrlite.engine.blocks.BLOCK_BYTES", 100)
     monkeypatch.setattr("mrlite.engine.blocks.MAX_RUNS", 3)
     pairs = [((n * n % 13 or None, n * 7 % 101), n) for n in range(5000)]

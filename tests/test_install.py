@@ -13,7 +13,7 @@ import pytest
 from lab import free_port, private_jupyter, wait_for
 from support import ROOT, needs_module
 
-from mrlite import course
+from mrlite.cli import lab as course
 
 
 def files(folder):

@@ -10,8 +10,8 @@ import pytest
 from support import ROOT, cell, mrlite, needs_module
 
 import mrlite as package
-from mrlite import cli
 from mrlite.checker import exercises
+from mrlite.cli.options import EXAMPLES
 from mrlite.engine import pairs
 
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -87,9 +87,7 @@ def test_command_line_examples(tmp_path):
     page = (ROOT / "docs/command-line.md").read_text(encoding="utf-8")
     (tmp_path / "myjob.py").write_text(re.findall(r"```python\n(.*?)```", page, re.S)[0])
     examples = re.findall(r"(?m)^\$ mrlite (.*)\n((?:[^$`].*\n)*)", page)
-    examples += [
-        (line, None) for line in re.findall(r"(?m)^  mrlite ((?:run|trace) .*)", cli.EXAMPLES)
-    ]
+    examples += [(line, None) for line in re.findall(r"(?m)^  mrlite ((?:run|trace) .*)", EXAMPLES)]
     assert len(examples) > 8
     for line, output in examples:
         run = mrlite(*shlex.split(line), cwd=tmp_path)

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from support import contents
 
 from mrlite import Job
-from mrlite.engine import buffer
 from mrlite.engine.keys import hadoop_hash, hashes
+from mrlite.engine.run import buffer
 from mrlite.stepper.scene import picture, scene
 
 

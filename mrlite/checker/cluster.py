@@ -8,8 +8,9 @@ from types import FunctionType
 from typing import Any
 
 from ..answers import freeze
+from ..engine.run.plan import Conditions, Functions
+from ..engine.run.tasks import Attempt
 from ..engine.stages import Group
-from ..engine.tasks import Attempt, Conditions, Functions
 from .layouts import Layout
 
 

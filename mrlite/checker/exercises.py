@@ -7,9 +7,9 @@ from contextvars import ContextVar
 from typing import Any
 
 from ..answers import differences
-from ..engine.errors import JobError, brief, short
-from ..job import Job, hides_engine
-from ..result import plural
+from ..engine.errors import JobError, brief, hides_engine
+from ..engine.words import plural, short
+from ..job import Job
 from .report import CheckError
 
 HINT = "Write down each pair that the mapper yields, record by record. Then gather equal keys."
@@ -73,7 +73,7 @@ def check_groups(
                 k: v for sent in each.sent.values() for k, v in sent.items()
             }
         for each in trace.reduces:
-            groups[f"reduce-{each.number}"] = dict(call.input for call in each.calls if call.input)
+            groups[f"reduce-{each.number}"] = dict(each.inputs)
         if task not in groups:
             raise brief(ValueError(f"This run has no task called {task!r}."))
         right = groups[task]

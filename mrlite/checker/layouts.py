@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from ..engine.words import plural
 from ..job import Job
-from ..result import plural
 
 
 @dataclass(frozen=True)

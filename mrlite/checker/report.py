@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..answers import Differences
-from ..engine.errors import JobError, display_once, in_cell, short
+from ..engine.errors import JobError, display_once, in_cell
 from ..engine.pairs import Pair
+from ..engine.words import plural, short
 from ..job import Job
-from ..result import plural
 from .layouts import VARIED, Layout
 
 MOST = 12  # records, and keys, that are listed

@@ -15,8 +15,9 @@ from typing import Any
 from ..engine.blocks import Store
 from ..engine.errors import JobError
 from ..engine.pairs import Pair
-from ..engine.sources import Pairs, PairSplit, even_edges
-from ..job import Job, prepare
+from ..engine.read.sources import Pairs, PairSplit, even_edges
+from ..job import Job
+from ..prepared import prepare
 from .cluster import Cluster
 from .layouts import Layout
 

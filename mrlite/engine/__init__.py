@@ -1,10 +1,13 @@
-"""The engine. Start with `stages`; the data flows through the other modules in this order:
+"""The engine. Start with `stages`; the data flows through the folders in this order:
 
-    sources, files    cut the input into splits, and read their records
-    workers           run the tasks, here or in other processes
-    tasks             take one split, or one partition, through the stages
-    blocks            hold the pairs between tasks
-    output            write the part files
+    read/     cut the input into splits, and read their records
+    run/      take each split, and then each partition, through the stages
+    write/    put the pairs in part files
 
-`keys`, `pairs`, `copies`, `log` and `errors` serve them all.
+The modules beside `stages` serve all three:
+
+    pairs, keys                 what the user's functions may yield
+    log                         how far one of those functions has got
+    blocks, copies              pairs and functions as bytes, on their way between tasks
+    errors, arguments, words    what to tell the user when something is wrong
 """

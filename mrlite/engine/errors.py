@@ -1,26 +1,20 @@
 """Errors that a beginner can act on: what went wrong, where, and what to write instead."""
 
-import dis
 import inspect
 import linecache
 import os
 import re
-import reprlib
 import sysconfig
 import textwrap
 import traceback
 from collections.abc import Callable, Sequence
-from functools import partial
-from itertools import pairwise
-from typing import Any, TypeVar
+from functools import partial, wraps
+from typing import Any, ParamSpec, TypeVar
 
 E = TypeVar("E", bound=BaseException)
+P = ParamSpec("P")
+T = TypeVar("T")
 Place = tuple[str, int, str]  # file, line number, function name
-
-_short = reprlib.Repr()
-_short.maxstring = _short.maxother = 100
-_short.maxlist = _short.maxtuple = _short.maxset = _short.maxdict = 12
-short = _short.repr
 
 
 def in_cell(error: BaseException) -> list[str]:
@@ -38,6 +32,21 @@ def brief(error: E) -> E:
 def is_brief(error: BaseException) -> bool:
     """Whether the message of `error` was written for the user."""
     return hasattr(error, "_render_traceback_")
+
+
+def hides_engine(function: Callable[P, T]) -> Callable[P, T]:
+    """Drop the engine's frames from any error whose message was written for the user."""
+
+    @wraps(function)
+    def call(*args: P.args, **options: P.kwargs) -> T:
+        try:
+            return function(*args, **options)
+        except Exception as error:
+            if is_brief(error):
+                raise error.with_traceback(None) from None
+            raise
+
+    return call
 
 
 class Mistake(Exception):
@@ -108,49 +117,3 @@ def _is_users(place: Place) -> bool:
     file, _, name = place
     inner = name in ("<genexpr>", "<listcomp>", "<setcomp>", "<dictcomp>")
     return not inner and not file.startswith(("<frozen", *(path + os.sep for path in libraries)))
-
-
-def check_arguments(role: str, function: Callable[..., Any], *names: str) -> None:
-    """Raise a TypeError unless `function` can be called with one argument for each name."""
-    if not callable(function):
-        message = f"The {role} must be a function, not {short(function)}. Pass its name alone."
-        raise brief(TypeError(message))
-    try:
-        inspect.signature(function).bind(*names)
-    except ValueError:  # some built-in functions have no signature
-        pass
-    except TypeError:
-        takes = f"{len(names)} argument{'s' * (len(names) > 1)}"
-        message = (
-            f"The {role} is called with {takes}, but yours takes {inspect.signature(function)}. "
-            f"Write `def {role}({', '.join(names)}):`."
-        )
-        if role == "mapper" and len(names) == 2:
-            message += " For a source of pairs, the two are the key and the value."
-        if len(names) == 2 and {"records", "groups"} & set(inspect.signature(function).parameters):
-            message += " To get all of a task's input at once, write `@per_task` above it."
-        raise brief(TypeError(message)) from None
-
-
-def check_returns(role: str, function: Any) -> None:
-    """Raise a TypeError for a `yield` that should be a `return`, or the other way round."""
-    if not inspect.isgeneratorfunction(function) or not hasattr(function, "__code__"):
-        return
-    if role in ("partitioner", "group_by"):
-        raise brief(TypeError(f"The {role} gives one answer. Write `return` in place of `yield`."))
-    for before, step in pairwise(dis.get_instructions(function)):
-        value = {"RETURN_VALUE": before, "RETURN_CONST": step}.get(step.opname)
-        if value and (
-            value.opname == "BUILD_TUPLE" or type(value.argval) is tuple and value.argval
-        ):
-            number = step.positions and step.positions.lineno or 0
-            line = linecache.getline(function.__code__.co_filename, number).strip()
-            message = f"The {role} yields, so the pair in `{line or 'return'}` would be lost."
-            raise brief(TypeError(f"{message} Write `yield key, value`, and then `return` alone."))
-
-
-def check_number(name: str, number: Any, least: int, most: int) -> None:
-    """Raise a ValueError unless `number` is a whole number within the limits."""
-    if isinstance(number, bool) or not hasattr(number, "__index__") or not least <= number <= most:
-        message = f"{name} must be a whole number from {least} to {most:,}, not {short(number)}."
-        raise brief(ValueError(message))

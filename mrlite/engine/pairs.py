@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from .errors import Mistake, brief, short
+from .errors import Mistake, brief
 from .keys import as_key
+from .words import short
 
 Pair = tuple[Any, Any]
 Function = Callable[..., Any]
@@ -48,7 +49,7 @@ class per_task:
 class Values:
     """The values of one group. As on a cluster, they can be read only once."""
 
-    __slots__ = ("_rest", "_looped")
+    __slots__ = ("_rest", "_looped")  # `once` sets them: an __init__ would cost a call for each key
     _rest: Iterator[Any]
     _looped: bool
 

@@ -14,10 +14,11 @@ from operator import itemgetter
 from types import GeneratorType
 from typing import Any, TypeVar
 
-from .errors import Mistake, short
+from .errors import Mistake
 from .keys import PLAIN_KEYS, hashes, rank
 from .log import Log
 from .pairs import PLAIN_VALUES, Count, Function, Pair, as_output, as_pair, once, per_task
+from .words import short
 
 Group = tuple[Any, list[Any]]  # a key and its values
 Groups = dict[Any, list[Any]]

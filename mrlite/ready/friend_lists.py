@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..engine.errors import BadRecord
-from ..engine.files import FileSplit
+from ..engine.read.files import FileSplit
 
 SEPARATORS = "\t;；,，、|"  # the first of these that a line has is its separator; or else spaces
 SPECIAL = re.compile(f"[{SEPARATORS}#\"'“\ufeff]")

@@ -17,9 +17,11 @@ from typing import Any
 from ..engine.blocks import Block, Store, unpack
 from ..engine.keys import Kinds, check_kinds
 from ..engine.pairs import Pair
-from ..engine.sources import PairSplit
-from ..engine.tasks import Plan, Task, run_task
-from ..job import Job, make_plan, prepare
+from ..engine.read.sources import PairSplit
+from ..engine.run.plan import Plan, Task
+from ..engine.run.tasks import run_task
+from ..job import Job
+from ..prepared import make_plan, prepare
 from ..result import add_counters
 from .outside import is_address, read
 

@@ -8,15 +8,15 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote
 
 from ..engine.errors import JobError, brief
-from ..engine.output import encode, output_folder, part_name, write_part
 from ..engine.pairs import Pair
-from ..engine.sources import SPLIT_BYTES, names_below_common_folder
+from ..engine.read.sources import SPLIT_BYTES, names_below_common_folder
+from ..engine.write.folder import output_folder
+from ..engine.write.parts import encode, in_batches, part_name, write_part
 
 HADOOP = "org.apache.hadoop"
 LINES = [
@@ -124,8 +124,7 @@ def write(pairs: Any, folder: str, overwrite: bool = False) -> None:
     with output_folder(folder, overwrite, pairs.paths) as hidden:
 
         def write_task(number: int, pairs: Iterator[Pair]) -> Iterator[None]:
-            batches = iter(lambda: list(islice(pairs, 2000)), [])
-            write_part(attempt := hidden.parent / os.urandom(8).hex(), batches)
+            write_part(attempt := hidden.parent / os.urandom(8).hex(), in_batches(pairs))
             attempt.replace(hidden / part_name(stage, number))
             yield None
 

@@ -3,8 +3,8 @@
 from html import escape
 from itertools import accumulate
 
+from ..engine.words import plural
 from ..recorder import Call, TaskTrace
-from ..result import plural
 from . import sentences
 from .board import ROW
 from .canvas import Canvas, Piece, more
@@ -78,12 +78,11 @@ def _input(
 
 def call_step(canvas: Canvas, task: TaskTrace, role: str, call: Call, subject: str) -> None:
     """Add the step for one call. `subject` says what it was given."""
-    names, failed = canvas.trace.code[role].arguments, call.state == "failed"
-    text, ask = sentences.call(task, role, call, subject, per_task=len(names) == 1)
-    given = zip(
-        names if len(names) > 1 else ["key", "value" if role == "mapper" else "values"],
-        call.input or (),
-    )
+    code, failed = canvas.trace.code[role], call.state == "failed"
+    text, ask = sentences.call(task, role, call, subject, code.per_task)
+    usual = ["key", "value" if role == "mapper" else "values"]
+    names = usual if code.per_task or len(code.arguments) < 2 else code.arguments
+    given = zip(names, call.input or ())
     canvas.step(
         STAGES[role],
         sentences.failure(canvas.trace) if failed else text,
@@ -123,7 +122,7 @@ def call_row(
     chips.append(more(len(call.pairs) - len(chips), "pair"))
     chips += [span("label", f"{count.name} +{count.amount:,}") for count in call.counts]
     chips += [span("crash", "✗ fails here")] * (call.state == "failed")
-    nothing = "nothing" + " yet" * (len(canvas.trace.code[role].arguments) == 1)  # per_task
+    nothing = "nothing" + " yet" * canvas.trace.code[role].per_task
     yields = tag("pairs", "".join(chips) or span("label", nothing), at=now)
     classes = "row failed" if call.state == "failed" else "row"
     return tag(classes, given, span("arrow", "→", at=now), yields, style=ROW, row=now)

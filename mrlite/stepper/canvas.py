@@ -4,8 +4,8 @@ from collections import defaultdict
 from typing import Any
 
 from ..engine.pairs import Pair
+from ..engine.words import plural
 from ..recorder import TaskTrace
-from ..result import plural
 from ..trace import Trace
 from .board import Card
 from .fold import Fold

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from ..answers import differences
-from ..result import plural
+from ..engine.words import plural
 from ..trace import Trace
 from .markup import bar, span, still, tag
 from .text import as_text

@@ -3,11 +3,11 @@
 from ast import literal_eval
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
-from ..engine.errors import brief, short
-from ..engine.sources import Pairs, Source, as_source
+from ..engine.errors import brief
+from ..engine.read.sources import Pairs, Source, as_source, first_records
+from ..engine.words import short
 from ..job import Job
 from ..trace import Trace
 
@@ -64,9 +64,7 @@ def explore(job: Job, source: Any, maps: int | None = None, reducers: int = 2) -
 
 def _as_typed(source: Source) -> tuple[str | None, Callable[[str], Any]]:
     """Return the source as text to edit, or None if it cannot be, and how to read that text."""
-    records = list(
-        islice((r for split in source.splits(1) for r in split.records()), MAX_TYPED + 1)
-    )
+    records = first_records(source, MAX_TYPED + 1)
     names = {key for key, _ in records} if source.lines else None
     if len(records) > MAX_TYPED or isinstance(source, Trace):
         return None, _pairs

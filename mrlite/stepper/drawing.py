@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from ..engine.words import plural
 from ..recorder import Call, TaskTrace
-from ..result import plural
 from . import sentences
 from .board import board
 from .calls import call_row, call_step, draw_task
@@ -54,7 +54,7 @@ def _about(canvas: Canvas, key: Any) -> dict[str, Any]:
 
 def _split(canvas: Canvas) -> None:
     tasks = canvas.trace.maps
-    counts = [sum(call.input is not None for call in task.calls) for task in tasks]
+    counts = [len(task.inputs) for task in tasks]
     several = len({getattr(task.split, "name", "") for task in tasks}) > 1
     canvas.step("split", sentences.start(canvas.trace, sum(counts)))
     for task, count in zip(tasks, counts):

@@ -3,7 +3,8 @@
 from html import escape
 from typing import Any
 
-from ..result import MAP_COUNTERS, REDUCE_COUNTERS, plural
+from ..engine.words import plural
+from ..result import MAP_COUNTERS, REDUCE_COUNTERS
 from ..trace import Trace
 from .markup import span, tag
 from .text import as_text
@@ -41,7 +42,7 @@ def totals_panel(trace: Trace, ends: dict[str, int], folded: bool) -> str:
     )
     if trace.reduces:
         rows.append(("pairs shuffled", f"{counters['reduce_input_records']:,}", ends["shuffle"]))
-    if groups := [call.input for task in trace.reduces for call in task.calls if call.input]:
+    if groups := [group for task in trace.reduces for group in task.inputs]:
         key, values = max(groups, key=lambda group: (len(group[1]), trace.weights[group[0]]))
         largest = f"{as_text(key, 20)}, {plural(len(values), 'value')}"
         rows.append(("largest group", largest, ends["sort"]))

@@ -33,10 +33,6 @@ def frame(rows: list[Any], columns: Sequence[str]) -> pd.DataFrame:
     return table
 
 
-def _inputs(task: TaskTrace) -> list[Any]:
-    return [call.input for call in task.calls if call.input]
-
-
 def _yields(task: TaskTrace, calls: list[Call]) -> list[Any]:
     return [(task.label, *pair) for call in calls for pair in call.pairs]
 
@@ -46,9 +42,7 @@ def stage_frame(trace: Trace, stage: str) -> pd.DataFrame:
     rows: list[Any]
     if stage == "split":
         rows = [
-            (t.label, n, *record)
-            for t in trace.maps
-            for n, record in enumerate(_inputs(t), t.first)
+            (t.label, n, *record) for t in trace.maps for n, record in enumerate(t.inputs, t.first)
         ]
         return frame(rows, ["task", "record", "key", "value"])
     if stage in ("map", "combine", "reduce"):
@@ -73,7 +67,7 @@ def stage_frame(trace: Trace, stage: str) -> pd.DataFrame:
         return frame(rows, ["task", "from", "key", "values"])
     if stage == "sort":
         return frame(
-            [(t.label, *g) for t in trace.reduces for g in _inputs(t)], ["task", "key", "values"]
+            [(t.label, *g) for t in trace.reduces for g in t.inputs], ["task", "key", "values"]
         )
     message = "The stages are split, map, combine, partition, shuffle, sort and reduce"
     raise brief(ValueError(f"{message}, not {stage!r}. To name the columns, write columns=[...]."))

@@ -5,8 +5,8 @@ from html import escape
 from typing import Any
 
 from ..engine.keys import hadoop_hash
+from ..engine.words import plural
 from ..recorder import Call, TaskTrace
-from ..result import plural
 from ..trace import Trace
 from .text import as_text
 

@@ -5,16 +5,18 @@ import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from math import ceil
 from pathlib import Path
 from typing import Any
 
-from . import stages
-from .blocks import Block, Store
-from .errors import Mistake, brief, check_number, short
+from .. import stages
+from ..arguments import check_number
+from ..blocks import Block, Store
+from ..errors import Mistake, brief
+from ..pairs import Pair, snapshot
+from ..words import short
 from .files import FileSplit, find_files
-from .pairs import Pair, snapshot
 
 MAX_MAPS = 100_000
 LARGE_BYTES = 2_000_000  # an input of this size is worth more tasks, and more processes
@@ -176,6 +178,11 @@ class Pairs:
 
 Source = Files | Pairs
 Split = FileSplit | PairSplit
+
+
+def first_records(source: Source, most: int) -> list[Pair]:
+    """Return the records at the start of the source, without reading the rest."""
+    return list(islice((r for split in source.splits(1) for r in split.records()), most))
 
 
 def as_source(source: Any, as_file: bool = False) -> Source:

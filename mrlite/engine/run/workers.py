@@ -12,12 +12,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
-from . import stages
-from .errors import JobError
-from .keys import Kinds, check_kinds
+from .. import stages
+from ..errors import JobError
+from ..keys import Kinds, check_kinds
+from ..read.sources import Split
+from .plan import Plan, Report, Task
 from .progress import with_progress
-from .sources import Split
-from .tasks import Plan, Report, Task, run_task
+from .tasks import run_task
 
 Runner = Callable[[list[Task]], Iterator[Report]]
 

@@ -1,14 +1,14 @@
-"""Copy the course to a student's folder, and open it in JupyterLab."""
+"""`mrlite lab`: copy the course to a student's folder, and open it in JupyterLab."""
 
 import hashlib
 import json
 import os
 from pathlib import Path
 
-from .engine.errors import brief
-from .result import plural
+from ..engine.errors import brief
+from ..engine.words import plural
 
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parents[1]
 COURSE = PACKAGE / "course" if (PACKAGE / "course").is_dir() else PACKAGE.parent  # wheel, or clone
 PATTERNS = ["notebooks/*.ipynb", "notebooks/*.md", "notebooks/exercises/*.ipynb", "data/**/*.*"]
 FIRST_LESSON = "notebooks/00-start-here.ipynb"

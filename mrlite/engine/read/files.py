@@ -13,8 +13,9 @@ from itertools import chain, repeat
 from pathlib import Path
 from typing import IO, Any
 
-from .errors import brief, short
-from .pairs import Pair
+from ..errors import brief
+from ..pairs import Pair
+from ..words import short
 
 MAX_LINE = 10_000_000  # characters
 CHUNK_BYTES = 256_000

@@ -1,0 +1,60 @@
+"""Find the job that a command names: a ready one, or the user's own file."""
+
+import argparse
+import sys
+import traceback
+from pathlib import Path
+from typing import Any
+
+from ..engine.arguments import check_number
+from ..engine.errors import JobError, brief, explain
+from ..engine.read.sources import Files
+from ..job import Job, as_chain
+from ..ready import friend_lists, friends, text
+
+OWN_OPTIONS = {"top": "friends", "adjacency": "friends", "files": "index", "exact": "dedup"}
+
+
+def named_jobs(options: argparse.Namespace, source: Any) -> list[Job]:
+    """Return the chain of jobs that JOB names."""
+    for option, owner in OWN_OPTIONS.items():
+        if getattr(options, option) is not None and options.job != owner:
+            raise brief(ValueError(f"--{option} is an option of the {owner} job."))
+    match options.job:
+        case "wordcount":
+            return [text.wordcount()]
+        case "index":
+            return [text.index(options.files)]
+        case "dedup":
+            return [text.dedup(options.exact)]
+        case "friends":
+            top = 10 if options.top is None else options.top
+            check_number("--top", top, 1, 10**9)
+            files = source.files if isinstance(source, Files) else []
+            styles = {file.name: friend_lists.style_of(file, options.adjacency) for file in files}
+            return friends.friends(top, options.adjacency, styles)
+    return _load(Path(options.job))
+
+
+def _load(path: Path) -> list[Job]:
+    if path.suffix != ".py" or not path.is_file():
+        raise brief(
+            ValueError(
+                f"JOB is friends, index, dedup, wordcount or a .py file; {path} is none of them."
+            )
+        )
+    variables: dict[str, Any] = {"__name__": "mrlite_job", "__file__": str(path.resolve())}
+    sys.path.insert(0, str(path.resolve().parent))
+    try:
+        exec(compile(path.read_bytes(), path.resolve(), "exec"), variables)
+    except SyntaxError as error:
+        raise JobError(
+            f"Cannot load {path}.", "".join(traceback.format_exception_only(error))
+        ) from None
+    except Exception as error:
+        raise explain(error, f"Cannot load {path}.", None) from None
+    if not (jobs := as_chain(variables.get("job"))):
+        raise brief(
+            ValueError(f"{path} must define `job = Job(mapper, reducer)`, or a list of jobs.")
+        )
+    return jobs

@@ -1,0 +1,1 @@
+"""Input: `sources` cuts it into splits, and `files` reads the lines of a split."""
