@@ -5,7 +5,7 @@ import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, islice, pairwise, takewhile
 from math import ceil
 from pathlib import Path
 from typing import Any
@@ -105,7 +105,8 @@ def read(
 
 def names_below_common_folder(paths: list[tuple[str, ...]]) -> list[str]:
     """Return each path, given in parts, without the folders that they all start with."""
-    common = len(os.path.commonprefix([parts[:-1] for parts in paths]))
+    levels = zip(*(parts[:-1] for parts in paths))
+    common = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
     names = ["/".join(parts[common:]).encode(errors="surrogateescape") for parts in paths]
     return [name.decode(errors="backslashreplace") for name in names]  # text, in any locale
 
