@@ -2,19 +2,21 @@
 
 pip install ".[benchmark]"; python tests/benchmarks/peers.py [--sizes small medium] [--jobs dedup]
 
-Every output must hold the same lines as mrlite's. A peer that is still running at `--patience`
-times mrlite's time is stopped, and shown as ">".
+The engines take turns, so that a machine whose speed drifts treats them alike. Every output must
+hold the same lines as mrlite's. A peer that is still running at `--patience` times mrlite's time is
+stopped, and shown as ">" if that run is its median.
 """
 
 import argparse
 import os
-import statistics
 import sys
 import tempfile
 import time
 from contextlib import suppress
 from itertools import product
+from math import inf
 from pathlib import Path
+from statistics import median_low
 
 import psutil
 from inputs import SIZES, make
@@ -23,7 +25,7 @@ from jobs import JOBS
 PEERS = ["spark", "dask", "mrjob", "madoop"]
 
 
-def once(engine, job, source, limit, reducers):
+def once(engine, job, source, limit=inf, reducers=None):
     """Return ([seconds, ...], peak megabytes, a digest of the output), or None if it was stopped."""
     with tempfile.TemporaryDirectory() as folder, open(Path(folder, "log"), "w+") as log:
         command = [
@@ -67,14 +69,26 @@ def once(engine, job, source, limit, reducers):
         )
 
 
-def measure(engine, job, source, repeats, limit=float("inf"), reducers=None):
-    runs = []
-    for _ in range(repeats):
-        if (run := once(engine, job, source, limit, reducers)) is None:
-            return None
-        runs.append(run)
-    seconds, peaks, digests = zip(*runs)
-    return [statistics.median(column) for column in zip(*seconds)], max(peaks), set(digests)
+def one_round(job, source, peers, patience):
+    """Run each engine once. Return {column: (seconds, ">" if stopped)}, and mrlite's megabytes."""
+    [ours], peak, answer = once("mrlite", job, source)
+    times = {"mrlite": (ours, "")}
+    for engine in ["spawned", "bare", *peers]:
+        limit = max(5, patience * ours) if engine in peers else inf
+        run = once(engine, job, source, limit)
+        if run and run[2] != answer:
+            sys.exit(f"{engine} and mrlite disagree on {source}")
+        for number, name in enumerate(columns_of(engine)):
+            times[name] = (run[0][number], "") if run else (limit, ">")
+    return times, peak
+
+
+def columns_of(engine):
+    return {"spark": ["spark", "spark, warm"], "bare": ["bare loop"]}.get(engine, [engine])
+
+
+def print_row(cells):
+    print("|", " | ".join(cells), "|", flush=True)
 
 
 def main():
@@ -91,51 +105,23 @@ def main():
     parser.add_argument("--repeats", type=int, default=3, help="the large size runs once")
     parser.add_argument("--patience", type=float, default=4)
     options = parser.parse_args()
-    names = [
-        name
-        for peer in options.peers
-        for name in ([peer, "spark, warm"] if peer == "spark" else [peer])
-    ]
-    columns = [
-        "size",
-        "job",
-        "keys",
-        "mrlite",
-        "MB",
-        "spawned",
-        "bare loop",
-        *names,
-        "fastest peer / mrlite",
-    ]
-    print("|", " | ".join(columns), "|\n" + "|---" * len(columns) + "|", flush=True)
+    peers = [name for peer in options.peers for name in columns_of(peer)]
+    others = ["spawned", "bare loop", *peers]
+    heads = ["size", "job", "keys", "mrlite", "MB", *others, "fastest peer / mrlite"]
+    print_row(heads)
+    print_row(["---"] * len(heads))
     for size, job, keys in product(options.sizes, options.jobs, options.keys):
-        source, repeats = (
-            make(job, size, keys),
-            1 if size == "large" else options.repeats,
+        source, repeats = make(job, size, keys), 1 if size == "large" else options.repeats
+        rounds, peaks = zip(
+            *(one_round(job, source, options.peers, options.patience) for _ in range(repeats))
         )
-        [ours], peak, answer = measure("mrlite", job, source, repeats)
-        limit, cells, times = max(5, options.patience * ours), [], []
-        for engine in ["spawned", "bare", *options.peers]:
-            result = measure(
-                engine, job, source, repeats, limit if engine in PEERS else float("inf")
-            )
-            if result and result[2] != answer:
-                sys.exit(f"{engine} and mrlite disagree on {source}")
-            cells += (
-                [f"{s:.3g}" for s in result[0]]
-                if result
-                else [f">{limit:.3g}"] * (1 + (engine == "spark"))
-            )
-            times += result[0] if result and engine in PEERS else []
-        ratio = f"{min(times) / ours:.1f}" if times else f">{limit / ours:.1f}"
-        ratio = ratio if options.peers else ""
-        memory = f"{peak:.0f}" if ours > 0.5 else ""  # too brief to sample
-        print(
-            "|",
-            " | ".join([size, job, keys, f"{ours:.3g}", memory, *cells, ratio]),
-            "|",
-            flush=True,
-        )
+        median = {name: median_low(times[name] for times in rounds) for name in rounds[0]}
+        ours, _ = median["mrlite"]
+        memory = f"{max(peaks):.0f}" if ours > 0.5 else ""  # too brief to sample
+        cells = [f"{mark}{seconds:.3g}" for seconds, mark in map(median.get, others)]
+        fastest, mark = min(map(median.get, peers), default=(0, ""))
+        ratio = f"{mark}{fastest / ours:.1f}" if peers else ""
+        print_row([size, job, keys, f"{ours:.3g}", memory, *cells, ratio])
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ pip install ".[benchmark]"; python tests/benchmarks/reducers.py
 """
 
 from inputs import make
-from peers import measure
+from peers import once
 
 REDUCERS = [1, 3, 1000]
 CASES = [("wordcount", "flat"), ("index", "skewed"), ("dedup", "flat"), ("friends", "skewed")]
@@ -13,7 +13,7 @@ if __name__ == "__main__":
     print("| job | keys |", " | ".join(f"reducers={n}" for n in REDUCERS), "|")
     print("|---" * (2 + len(REDUCERS)) + "|")
     for job, keys in CASES:
-        runs = [measure("mrlite", job, make(job, "large", keys), 1, reducers=n) for n in REDUCERS]
-        assert all(digests == runs[0][2] for _, _, digests in runs), "the outputs differ"
+        runs = [once("mrlite", job, make(job, "large", keys), reducers=n) for n in REDUCERS]
+        assert all(digest == runs[0][2] for _, _, digest in runs), "the outputs differ"
         cells = [f"{seconds:.1f} s, {peak:.0f} MB" for [seconds], peak, _ in runs]
         print("|", " | ".join([job, keys, *cells]), "|", flush=True)
